@@ -1,0 +1,1 @@
+"""What is measured: modes, their primitives and backends. Knows nothing of the harness."""

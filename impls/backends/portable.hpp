@@ -1,0 +1,77 @@
+// Runs on any core. No branch or address depends on a secret; the integer multiplier must be constant time.
+#pragma once
+
+#include "backends/bitsliced_aes.hpp"
+#include "backends/vectors.hpp"
+
+namespace wb::WB_BACKEND {
+
+using Vec = Block;
+using Simd = Block;
+inline constexpr size_t kLanes = 1;
+inline constexpr bool kHasClmul = false;
+
+template <class V>
+WB_INLINE void keep(V& /*v*/) {}
+
+template <class V = Vec>
+WB_INLINE V broadcast(Block block) {
+  return block;
+}
+
+template <class V = Vec>
+WB_INLINE V widen(Block block) {
+  return block;
+}
+
+WB_INLINE Block fold_lanes(Block block) { return block; }
+
+template <class V = Block>
+WB_INLINE V load_partial(const uint8_t* p, size_t bytes) {
+  return load_partial_block(p, bytes);
+}
+
+WB_INLINE void store_partial(uint8_t* p, Block block, size_t bytes) { store_partial_block(p, block, bytes); }
+
+WB_INLINE Block reverse_bytes(Block block) {
+  return Block{__builtin_bswap64(block[1]), __builtin_bswap64(block[0])};
+}
+
+template <int Bytes>
+WB_INLINE Block shift_left_bytes(Block block) {
+  const Block low_moved_up{0, block[0]};
+  if constexpr (Bytes >= 8) {
+    return low_moved_up << (8 * Bytes - 64);
+  } else {
+    return block << 8 * Bytes | low_moved_up >> (64 - 8 * Bytes);
+  }
+}
+
+template <int Bytes>
+WB_INLINE Block shift_right_bytes(Block block) {
+  const Block high_moved_down{block[1], 0};
+  if constexpr (Bytes >= 8) {
+    return high_moved_down >> (8 * Bytes - 64);
+  } else {
+    return block >> 8 * Bytes | high_moved_down << (64 - 8 * Bytes);
+  }
+}
+
+Block carryless_product(uint64_t a, uint64_t b);
+
+template <int I, int J>
+WB_INLINE Block clmul(Block a, Block b) {
+  return carryless_product(a[I], b[J]);
+}
+
+WB_INLINE Block multiply_low_words(Block a, Block b) {
+  const auto low = [](uint64_t half) { return uint64_t{static_cast<uint32_t>(half)}; };
+  return Block{low(a[0]) * low(b[0]), low(a[1]) * low(b[1])};
+}
+
+template <int Bits, class W>
+WB_INLINE W rotate_left(W words) {
+  return words << Bits | words >> (32 - Bits);
+}
+
+}  // namespace wb::WB_BACKEND

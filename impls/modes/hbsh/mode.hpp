@@ -1,0 +1,84 @@
+// HBSH and its instance Adiantum (Crowley and Biggers, ToSC 2018(4)), in the paper's symbols.
+// Any tweak; messages of 16 bytes or more. The last 16 bytes are the ones that pass through AES-256.
+#pragma once
+
+#include <algorithm>
+
+#include "primitives/aes.hpp"
+#include "primitives/chacha.hpp"
+#include "primitives/nh.hpp"
+#include "primitives/poly1305.hpp"
+
+namespace wb::WB_BACKEND {
+
+// A Hash has `kKeyBytes`, `set_key`, `start` for the tweak, which both calls share, and `finish`.
+template <int Rounds, class Hash>
+class Hbsh {
+ public:
+  void set_key(const KeySetup& setup) {
+    K_S_ = load<ChaChaKey>(setup.key);
+    std::array<uint8_t, 32 + Hash::kKeyBytes> subkeys{};
+    xchacha_xor(Rounds, K_S_, Block{1, 0}, 0, subkeys.data(), subkeys.data(), subkeys.size());
+    E_.set_key(subkeys.data());
+    H_.set_key(&subkeys[32]);
+  }
+
+  void encrypt(const Message& m) const {
+    const size_t left = m.bytes - kBlockBytes;
+    const auto tweak = H_.start(m.tweak, m.tweak_bytes, left);
+    const Uint128 P_M = load<Uint128>(m.in + left) + H_.finish(tweak, m.in, left);
+    const Block C_M = E_.forward(P_M.block());
+    xchacha_xor(Rounds, K_S_, C_M, 1, m.in, m.out, left);
+    store(m.out + left, Uint128::of(C_M) - H_.finish(tweak, m.out, left));
+  }
+
+  void decrypt(const Message& m) const {
+    const size_t left = m.bytes - kBlockBytes;
+    const auto tweak = H_.start(m.tweak, m.tweak_bytes, left);
+    const Block C_M = (load<Uint128>(m.in + left) + H_.finish(tweak, m.in, left)).block();
+    const Block P_M = E_.inverse(C_M);
+    xchacha_xor(Rounds, K_S_, C_M, 1, m.in, m.out, left);
+    store(m.out + left, Uint128::of(P_M) - H_.finish(tweak, m.out, left));
+  }
+
+ private:
+  Hash H_;
+  AesPermutation<256> E_;
+  ChaChaKey K_S_;
+};
+
+// Poly1305 of the length and tweak, plus Poly1305 of NH of the message.
+class AdiantumHash {
+ public:
+  static constexpr size_t kKeyBytes = 32 + Nh::kKeyBytes;
+
+  void set_key(const uint8_t* key) {
+    K_T_.set_key(key);
+    K_L_.set_key(key + 16);
+    K_N_.set_key(key + 32);
+  }
+
+  [[nodiscard]] Uint128 start(const uint8_t* tweak, size_t tweak_bytes, size_t bytes) const {
+    const Poly1305::State length = K_T_.absorb({}, Uint128{8 * uint64_t{bytes}, 0});
+    return Poly1305::finish(K_T_.absorb(length, tweak, tweak_bytes));
+  }
+
+  [[nodiscard]] Uint128 finish(Uint128 H_T, const uint8_t* data, size_t bytes) const {
+    Poly1305::State state{};
+    for (size_t offset = 0; offset < bytes; offset += Nh::kChunkBytes) {
+      const Nh::Digest sums = K_N_.hash(data + offset, std::min(Nh::kChunkBytes, bytes - offset));
+      state = K_L_.absorb(state, Uint128{sums[0], sums[1]});
+      state = K_L_.absorb(state, Uint128{sums[2], sums[3]});
+    }
+    return H_T + Poly1305::finish(state);
+  }
+
+ private:
+  Nh K_N_;
+  Poly1305 K_T_, K_L_;
+};
+
+template <int Rounds>
+using Adiantum = Hbsh<Rounds, AdiantumHash>;
+
+}  // namespace wb::WB_BACKEND

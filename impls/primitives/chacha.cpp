@@ -1,0 +1,163 @@
+// Two layouts. Long runs keep one state word of many blocks in each vector, and need no shuffle until the
+// end. Tails keep one row of a block in each lane, which wastes less when few blocks are wanted.
+#include "primitives/chacha.hpp"
+
+#include <algorithm>
+
+namespace wb::WB_BACKEND {
+namespace {
+
+using Words = Vector<uint32_t, sizeof(Simd)>;
+using Row = Vector<uint32_t, 16>;
+using Rows = std::array<Words, 4>;  // one block per lane
+
+constexpr size_t kSimdLanes = sizeof(Simd) / 16;
+constexpr size_t kRowsBytes = sizeof(Rows);
+constexpr Row kSigma{0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};  // "expand 32-byte k"
+
+// N quarter rounds in step; `at(i, r)` is row r of the ith.
+template <size_t N>
+WB_INLINE void quarter_rounds(auto&& at) {
+  constexpr std::array kRotations{16, 12, 8, 7};
+  unroll<4>([&](auto step) WB_LAMBDA {
+    constexpr size_t kSum = step % 2 == 0 ? 0 : 2;
+    constexpr size_t kRotated = 3 - kSum;
+    unroll<N>([&](auto i) WB_LAMBDA {
+      at(i, kSum) += at(i, kSum + 1);
+      at(i, kRotated) = rotate_left<kRotations[step]>(at(i, kRotated) ^ at(i, kSum));
+    });
+  });
+}
+
+// Row 1 is computed last and needed first, so the other three move to line up the diagonals.
+template <class W, size_t N>
+WB_INLINE void permute_rows(int rounds, std::array<std::array<W, 4>, N>& x) {
+  const auto at = [&](size_t i, size_t row) WB_LAMBDA -> W& { return x[i][row]; };
+  const auto turn = [&](size_t right, size_t left) WB_LAMBDA {
+    unroll<N>([&](auto i) WB_LAMBDA {
+      x[i][right] = shuffle_in_lanes<3, 0, 1, 2>(x[i][right]);
+      x[i][3] = swap_halves(x[i][3]);
+      x[i][left] = shuffle_in_lanes<1, 2, 3, 0>(x[i][left]);
+    });
+  };
+  for (int round = 0; round < rounds; round += 2) {
+    quarter_rounds<N>(at);
+    turn(0, 2);
+    quarter_rounds<N>(at);
+    turn(2, 0);
+  }
+}
+
+// Reorders rows into consecutive bytes of key stream.
+template <class W>
+WB_INLINE std::array<Simd, 4> serialise(const std::array<W, 4>& rows) {
+  const auto a = as<uint64_t>(rows[0]), b = as<uint64_t>(rows[1]);
+  const auto c = as<uint64_t>(rows[2]), d = as<uint64_t>(rows[3]);
+  if constexpr (sizeof(W) == 16) {
+    return {a, b, c, d};
+  } else if constexpr (sizeof(W) == 32) {
+    return {shuffle<0, 1, 4, 5>(a, b), shuffle<0, 1, 4, 5>(c, d), shuffle<2, 3, 6, 7>(a, b),
+            shuffle<2, 3, 6, 7>(c, d)};
+  } else {
+    const auto even = [](auto x, auto y) WB_LAMBDA { return shuffle<0, 1, 4, 5, 8, 9, 12, 13>(x, y); };
+    const auto odd = [](auto x, auto y) WB_LAMBDA { return shuffle<2, 3, 6, 7, 10, 11, 14, 15>(x, y); };
+    return {even(even(a, b), even(c, d)), even(odd(a, b), odd(c, d)), odd(even(a, b), even(c, d)),
+            odd(odd(a, b), odd(c, d))};
+  }
+}
+
+// XORs set `set` of rows into a buffer that may end before it does.
+WB_INLINE void xor_rows(const Rows& rows, size_t set, const uint8_t* in, uint8_t* out, size_t bytes) {
+  const auto stream = serialise(rows);
+  if ((set + 1) * kRowsBytes <= bytes) {
+    unroll<4>([&](auto i) WB_LAMBDA {
+      const size_t offset = set * kRowsBytes + i * sizeof(Simd);
+      store(out + offset, load<Simd>(in + offset) ^ stream[i]);
+    });
+  } else {
+    unroll<4>([&](auto i) WB_LAMBDA {
+      store_within(out, bytes, 4 * set + i, load_within<Simd>(in, bytes, 4 * set + i) ^ stream[i]);
+    });
+  }
+}
+
+using State = std::array<Row, 4>;
+
+// The state in every lane, with the counters of set `set`.
+WB_INLINE Rows spread_rows(const State& state, size_t set) {
+  Rows rows;
+  unroll<4>([&](auto r) WB_LAMBDA { rows[r] = as<uint32_t>(broadcast<Simd>(as<uint64_t>(state[r]))); });
+  const Simd counts = lane_numbers<Simd>() + broadcast<Simd>(Block{set * kSimdLanes, 0});
+  rows[3] = as<uint32_t>(as<uint64_t>(rows[3]) + counts);
+  return rows;
+}
+
+template <size_t Sets>
+void xor_by_rows(int rounds, const State& state, const uint8_t* in, uint8_t* out, size_t bytes) {
+  std::array<Rows, Sets> x;
+  unroll<Sets>([&](auto set) WB_LAMBDA { x[set] = spread_rows(state, set); });
+  permute_rows(rounds, x);
+  unroll<Sets>([&](auto set) WB_LAMBDA {
+    const Rows initial = spread_rows(state, set);
+    unroll<4>([&](auto r) WB_LAMBDA { x[set][r] += initial[r]; });
+    xor_rows(x[set], set, in, out, bytes);
+  });
+}
+
+// Four sets. The counter is a multiple of their blocks, so adding to its low word cannot carry.
+WB_INLINE void xor_by_words(int rounds, const State& state, const uint8_t* in, uint8_t* out, size_t bytes) {
+  // Word j of lane l becomes block l of set j.
+  Words counts;
+  unroll<4 * kSimdLanes>([&](auto i) WB_LAMBDA { counts[i()] = i % 4 * kSimdLanes + i / 4; });
+  const auto initial = [&](size_t word)
+                           WB_LAMBDA { return (word == 12 ? counts : Words{}) + state[word / 4][word % 4]; };
+
+  std::array<Words, 16> x;
+  unroll<16>([&](auto word) WB_LAMBDA { x[word] = initial(word); });
+  for (int round = 0; round < rounds; round += 2) {
+    quarter_rounds<4>([&](size_t i, size_t row) WB_LAMBDA -> Words& { return x[4 * row + i]; });
+    quarter_rounds<4>([&](size_t i, size_t row) WB_LAMBDA -> Words& { return x[4 * row + (i + row) % 4]; });
+  }
+
+  std::array<Rows, 4> sets;
+  unroll<4>([&](auto row) WB_LAMBDA {
+    const auto word = [&](size_t i) WB_LAMBDA { return x[4 * row + i] + initial(4 * row + i); };
+    const Words low01 = shuffle_in_lanes<0, 4, 1, 5>(word(0), word(1));
+    const Words low23 = shuffle_in_lanes<0, 4, 1, 5>(word(2), word(3));
+    const Words high01 = shuffle_in_lanes<2, 6, 3, 7>(word(0), word(1));
+    const Words high23 = shuffle_in_lanes<2, 6, 3, 7>(word(2), word(3));
+    sets[0][row] = shuffle_in_lanes<0, 2>(low01, low23);
+    sets[1][row] = shuffle_in_lanes<1, 3>(low01, low23);
+    sets[2][row] = shuffle_in_lanes<0, 2>(high01, high23);
+    sets[3][row] = shuffle_in_lanes<1, 3>(high01, high23);
+  });
+  unroll<4>([&](auto set) WB_LAMBDA { xor_rows(sets[set], set, in, out, bytes); });
+}
+
+}  // namespace
+
+void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t* in, uint8_t* out,
+                size_t bytes) {
+  State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(Block{0, nonce})};
+  while (bytes > 2 * kRowsBytes) {
+    xor_by_words(rounds, state, in, out, bytes);
+    state[3] = as<uint32_t>(as<uint64_t>(state[3]) + Block{4 * kSimdLanes, 0});
+    const size_t done = std::min(bytes, 4 * kRowsBytes);
+    in += done;
+    out += done;
+    bytes -= done;
+  }
+  if (bytes > kRowsBytes) {
+    xor_by_rows<2>(rounds, state, in, out, bytes);
+  } else if (bytes > 0) {
+    xor_by_rows<1>(rounds, state, in, out, bytes);
+  }
+}
+
+ChaChaKey hchacha(int rounds, const ChaChaKey& key, Block nonce) {
+  std::array<State, 1> x{State{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(nonce)}};
+  permute_rows(rounds, x);
+  return {as<uint64_t>(x[0][0]), as<uint64_t>(x[0][3])};
+}
+
+}  // namespace wb::WB_BACKEND

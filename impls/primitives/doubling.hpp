@@ -1,0 +1,64 @@
+// Powers of x modulo x^128 + x^7 + x^2 + x + 1, on little-endian blocks: the masks of XTS and its kin.
+#pragma once
+
+#include "backends/backend.hpp"
+
+namespace wb::WB_BACKEND {
+
+// Half H of each lane times x^128. It must be below 2^57, so that the product fits the low half.
+template <int H, class V>
+WB_INLINE V reduce_overflow(V overflow) {
+  if constexpr (kHasClmul) {
+    return clmul<H, 0>(overflow, V{} + 0x87);
+  } else {
+    const V low = H == 0 ? overflow & broadcast<V>(Block{~0ULL, 0}) : shift_right_bytes<8>(overflow);
+    return low ^ low << 1 ^ low << 2 ^ low << 7;
+  }
+}
+
+// v x^k for 0 <= k <= 57, where k is a number or a vector with each lane's k in both halves.
+template <class V>
+WB_INLINE V times_x_to(V v, auto k) {
+  const V carries = v >> 1 >> (63 - k);
+  return v << k ^ shift_left_bytes<8>(carries) ^ reduce_overflow<1>(carries);
+}
+
+template <size_t K, class V>
+WB_INLINE V times_x_to(V v) {
+  static_assert(K <= 57);
+  if constexpr (K > 0 && K % 8 == 0 && kHasClmul) {
+    return shift_left_bytes<K / 8>(v) ^ reduce_overflow<0>(shift_right_bytes<16 - K / 8>(v));
+  } else {
+    return times_x_to(v, K);
+  }
+}
+
+// One doubling, with no multiply on the chain.
+template <class V>
+WB_INLINE V times_x(V v) {
+  const auto signs = as<int32_t>(shuffle_in_lanes<3, 3, 1, 1>(v)) >> 31;
+  return (v + v) ^ (as<uint64_t>(signs) & broadcast<V>(Block{0x87, 1}));
+}
+
+// first, first x, first x^2 ..., N vectors at a time. Each vector steps on its own, so there is no chain.
+template <size_t N = kInFlight>
+class DoublingMasks {
+ public:
+  WB_INLINE explicit DoublingMasks(Block first) {
+    masks_[0] = kLanes == 1 ? broadcast(first) : times_x_to(broadcast(first), lane_numbers(Block{1, 1}));
+    unroll<N - 1>([&](auto previous) WB_LAMBDA {
+      constexpr size_t kDistance = std::bit_floor(previous + 1);
+      masks_[previous + 1] = times_x_to<kDistance * kLanes>(masks_[previous + 1 - kDistance]);
+    });
+  }
+
+  WB_INLINE Vec operator[](size_t i) const { return masks_[i]; }
+
+  // Moves vector i on to the next batch.
+  WB_INLINE void advance(size_t i) { masks_[i] = times_x_to<N * kLanes>(masks_[i]); }
+
+ private:
+  std::array<Vec, N> masks_;
+};
+
+}  // namespace wb::WB_BACKEND

@@ -1,0 +1,79 @@
+// Multiplication in POLYVAL's field (RFC 8452): dot(a, b) = a b x^-128 mod x^128 + x^127 + x^126 + x^121 + 1.
+// Bit i of a block, read as a little-endian integer, is the coefficient of x^i.
+#pragma once
+
+#include "backends/backend.hpp"
+
+namespace wb::WB_BACKEND {
+
+// Karatsuba trades one of four multiplies for a shuffle and an XOR. A target with cheap multiplies opts out.
+#ifdef WB_SCHOOLBOOK
+inline constexpr bool kKaratsuba = !kHasClmul;
+#else
+inline constexpr bool kKaratsuba = true;
+#endif
+
+// Bits 64 to 127 of the modulus.
+inline constexpr uint64_t kPolyvalMiddle = 0xc2ULL << 56;
+
+// Both halves' sum, in each half: Karatsuba's third factor.
+template <class V>
+WB_INLINE V sum_of_halves(V v) {
+  return v ^ swap_halves(v);
+}
+
+// A sum of unreduced products, one per lane.
+template <class V>
+class ProductSum {
+ public:
+  WB_INLINE void add(V a, V b) { add(a, b, sum_of_halves(b)); }
+
+  WB_INLINE void add(V a, V b, [[maybe_unused]] V b_halves) {
+    low_ ^= clmul<0, 0>(a, b);
+    high_ ^= clmul<1, 1>(a, b);
+    if constexpr (kKaratsuba) {
+      middle_ ^= clmul<0, 0>(sum_of_halves(a), b_halves);
+    } else {
+      middle_ ^= clmul<0, 1>(a, b) ^ clmul<1, 0>(a, b);
+    }
+    // Else the compiler gathers the XORs at the end of an unrolled loop, and spills every product.
+    keep(low_);
+    keep(middle_);
+    keep(high_);
+  }
+
+  [[nodiscard]] WB_INLINE V reduce() const {
+    const V middle = kKaratsuba ? middle_ ^ low_ ^ high_ : middle_;
+    return high_ ^ divide_by_x64(middle ^ divide_by_x64(low_));
+  }
+
+ private:
+  // Montgomery's step: adds the multiple of the modulus that clears the low half, then drops that half.
+  static WB_INLINE V divide_by_x64(V v) {
+    if constexpr (kHasClmul) {
+      return swap_halves(v) ^ clmul<0, 0>(v, V{} + kPolyvalMiddle);
+    } else {
+      const V up = v << 63 ^ v << 62 ^ v << 57;
+      const V down = v >> 1 ^ v >> 2 ^ v >> 7;
+      return swap_halves(v) ^ shuffle_in_lanes<0, 2>(up, down);
+    }
+  }
+
+  V low_{}, middle_{}, high_{};
+};
+
+template <class V>
+WB_INLINE V dot(V a, V b) {
+  ProductSum<V> product;
+  product.add(a, b);
+  return product.reduce();
+}
+
+template <class V>
+WB_INLINE V polyval_times_x(V v) {
+  const V carries = swap_halves(v >> 63);
+  const V overflow = -shuffle_in_lanes<0, 0>(carries);
+  return v << 1 ^ carries ^ (overflow & broadcast<V>(Block{0, kPolyvalMiddle}));
+}
+
+}  // namespace wb::WB_BACKEND

@@ -1,0 +1,57 @@
+// The polynomial of Poly1305 (Bernstein, 2005), without the final mask, one block at a time.
+#pragma once
+
+#include "primitives/uint128.hpp"
+
+namespace wb::WB_BACKEND {
+
+class Poly1305 {
+ public:
+  // h0 + 2^64 h1 + 2^128 h2, modulo 2^130 - 5, with h2 <= 4.
+  struct State {
+    uint64_t h0, h1, h2;
+  };
+
+  void set_key(const uint8_t* key) {
+    r0_ = load<uint64_t>(key) & 0x0ffffffc0fffffff;
+    r1_ = load<uint64_t>(key + 8) & 0x0ffffffc0ffffffc;
+  }
+
+  // (h + block + 2^128 top) r
+  [[nodiscard]] WB_INLINE State absorb(State h, Uint128 block, uint64_t top = 1) const {
+    const Uint128 a0 = Uint128{h.h0, 0} + block.low;
+    const Uint128 a1 = Uint128{h.h1, 0} + block.high + a0.high;
+    const uint64_t a2 = h.h2 + a1.high + top;  // at most 6
+
+    // Clamping makes r1 a multiple of 4, so 2^128 r1 = 5 r1 / 4. All three factors are below 2^61.
+    const uint64_t s1 = r1_ + (r1_ >> 2);
+    const Uint128 d0 = Uint128::product(a0.low, r0_) + Uint128::product(a1.low, s1);
+    const Uint128 d1 = Uint128::product(a0.low, r1_) + Uint128::product(a1.low, r0_) + a2 * s1 + d0.high;
+    const uint64_t d2 = a2 * r0_ + d1.high;
+
+    const Uint128 h0 = Uint128{d0.low, 0} + ((d2 >> 2) + (d2 & ~uint64_t{3}));
+    const Uint128 h1 = Uint128{d1.low, 0} + h0.high;
+    return {h0.low, h1.low, (d2 & 3) + h1.high};
+  }
+
+  // A partial last block ends the message.
+  [[nodiscard]] WB_INLINE State absorb(State h, const uint8_t* data, size_t bytes) const {
+    for (; bytes >= 16; data += 16, bytes -= 16) h = absorb(h, load<Uint128>(data));
+    if (bytes == 0) return h;
+    const uint64_t one = uint64_t{1} << 8 * bytes % 64;
+    return absorb(h, Uint128::of(load_partial(data, bytes) | (bytes < 8 ? Block{one, 0} : Block{0, one})), 0);
+  }
+
+  // The least residue, modulo 2^128. Since h < 2 (2^130 - 5), the modulus is subtracted at most once.
+  static WB_INLINE Uint128 finish(State h) {
+    const Uint128 g0 = Uint128{h.h0, 0} + 5;
+    const Uint128 g1 = Uint128{h.h1, 0} + g0.high;
+    const uint64_t reached_modulus = (h.h2 + g1.high) >> 2;
+    return Uint128{h.h0, h.h1} + 5 * reached_modulus;
+  }
+
+ private:
+  uint64_t r0_, r1_;
+};
+
+}  // namespace wb::WB_BACKEND

@@ -1,0 +1,39 @@
+// Integers modulo 2^128, also on cores where the compiler has no such type.
+#pragma once
+
+#include "backends/backend.hpp"
+
+namespace wb::WB_BACKEND {
+
+struct Uint128 {
+  uint64_t low, high;
+
+  static WB_INLINE Uint128 product(uint64_t a, uint64_t b) {
+#ifdef __SIZEOF_INT128__
+    return std::bit_cast<Uint128>(static_cast<__uint128_t>(a) * b);
+#else
+    constexpr uint64_t kLow = 0xffffffff;
+    const uint64_t bottom = (a & kLow) * (b & kLow);
+    const uint64_t cross = (a >> 32) * (b & kLow) + (bottom >> 32);
+    const uint64_t middle = (a & kLow) * (b >> 32) + (cross & kLow);
+    return {middle << 32 | (bottom & kLow), (a >> 32) * (b >> 32) + (cross >> 32) + (middle >> 32)};
+#endif
+  }
+
+  static WB_INLINE Uint128 of(Block block) { return {block[0], block[1]}; }
+  [[nodiscard]] WB_INLINE Block block() const { return Block{low, high}; }
+
+  WB_INLINE Uint128 operator+(Uint128 other) const {
+#ifdef __SIZEOF_INT128__
+    return std::bit_cast<Uint128>(std::bit_cast<__uint128_t>(*this) + std::bit_cast<__uint128_t>(other));
+#else
+    const uint64_t sum = low + other.low;
+    return {sum, high + other.high + (((low & other.low) | ((low | other.low) & ~sum)) >> 63)};
+#endif
+  }
+
+  WB_INLINE Uint128 operator+(uint64_t other) const { return *this + Uint128{other, 0}; }
+  WB_INLINE Uint128 operator-(Uint128 other) const { return *this + Uint128{~other.low, ~other.high} + 1; }
+};
+
+}  // namespace wb::WB_BACKEND
