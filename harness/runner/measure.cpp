@@ -1,0 +1,193 @@
+#include "measure.hpp"
+
+#include <alloca.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <ctime>
+#include <memory>
+#include <numeric>
+
+#include "counter.hpp"
+#include "isolate.hpp"
+#include "record.hpp"
+#include "yardstick.hpp"
+
+namespace wb::runner {
+namespace {
+
+// Short enough that most samples miss every interrupt and clock change; long enough to dwarf the timer.
+constexpr int64_t kSampleNs = 16'000;
+// Wide vector units take about 10 microseconds to wake.
+constexpr int64_t kWarmUpNs = 40'000;
+constexpr int64_t kNotCounted = -1;
+
+int64_t now_ns() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return int64_t{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
+}
+
+int64_t time_ns(auto work) {
+  const int64_t start = now_ns();
+  work();
+  return now_ns() - start;
+}
+
+// The same sequence from every standard library.
+class Random {
+ public:
+  explicit Random(uint64_t seed) : state_(seed) {}
+
+  size_t below(size_t bound) {
+    state_ = state_ * 6364136223846793005 + 1442695040888963407;
+    return (state_ >> 33) % bound;
+  }
+
+ private:
+  uint64_t state_;
+};
+
+int64_t median_of(auto observe) {
+  std::array<int64_t, 101> values{};
+  std::ranges::generate(values, observe);
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+int64_t count_cycles(const CycleCounter& counter, auto work) {
+  if (counter.error() != 0) {
+    work();
+    return kNotCounted;
+  }
+  const CounterReading start = counter.read();
+  work();
+  const std::optional<uint64_t> cycles = cycles_between(start, counter.read());
+  return cycles ? static_cast<int64_t>(*cycles) : kNotCounted;
+}
+
+// One cell's samples in one process, as columns.
+class Series {
+ public:
+  explicit Series(const Cell& cell) : id_(cell.id), workload_(cell) {
+    // The faster of two tries, so that an interrupt does not end the doubling early.
+    const auto elapsed = [&] { return time_ns([&] { run(); }); };
+    int64_t ns = 0;
+    for (; (ns = std::min(elapsed(), elapsed())) < kSampleNs / 2; calls_ *= 2) {
+    }
+    calls_ = std::max<int64_t>(1, (calls_ * kSampleNs + ns / 2) / ns);
+    warm_up_ = ns < 100 * kWarmUpNs;
+  }
+
+  void take_sample(const CycleCounter& counter, int cpu) {
+    for (const int64_t start = now_ns(); warm_up_ && now_ns() - start < kWarmUpNs;) run();
+    const int64_t probe_before = time_ns(run_contention_probe);
+    chain_before_.push_back(time_ns(run_chain));
+    if (warm_up_) run();  // the yardsticks let the vector units doze, and displace branch history
+    int64_t ns = 0;
+    cycles_.push_back(count_cycles(counter, [&] { ns = time_ns([&] { run(); }); }));
+    chain_after_.push_back(time_ns(run_chain));
+    probe_.push_back(std::max(probe_before, time_ns(run_contention_probe)));
+    ns_.push_back(ns);
+    migrated_.push_back(sched_getcpu() != cpu ? 1 : 0);
+  }
+
+  [[nodiscard]] Record record() const {
+    return Record("samples")
+        .number("id", id_)
+        .number("calls", calls_)
+        .numbers("ns", ns_)
+        .numbers("cycles", cycles_)
+        .numbers("chain_before_ns", chain_before_)
+        .numbers("chain_after_ns", chain_after_)
+        .numbers("probe_ns", probe_)
+        .numbers("migrated", migrated_);
+  }
+
+ private:
+  void run() {
+    if (!workload_.run(calls_)) throw WorkloadError("a timed call failed");
+  }
+
+  uint32_t id_;
+  Workload workload_;
+  int64_t calls_ = 1;
+  bool warm_up_;
+  std::vector<int64_t> ns_, cycles_, chain_before_, chain_after_, probe_, migrated_;
+};
+
+void report_failure(const Cell& cell, const std::string& reason) {
+  Record("failure").number("id", cell.id).text("reason", reason).print();
+}
+
+void describe_clock(int cpu) {
+  const uint64_t event = cycle_event(SystemFiles(), cpu);
+  const CycleCounter counter(event);
+  Record("clock")
+      .number("event", static_cast<int64_t>(event))
+      .number("errno", counter.error())
+      .number("chain_cycles", kChainCycles)
+      .number("chain_counted", median_of([&] { return count_cycles(counter, run_chain); }))
+      .print();
+}
+
+void measure_in_this_process(const std::vector<Cell>& cells, uint32_t samples, Random random, int cpu,
+                             bool has_avx, const BeginStep& begin_cell) {
+  const CycleCounter counter(cycle_event(SystemFiles(), cpu));
+  std::vector<std::unique_ptr<Series>> series(cells.size());
+  const auto with_cell = [&](size_t i, auto work) {
+    begin_cell(i);
+    if (has_avx) clear_upper_vectors();
+    try {
+      work();
+    } catch (const std::exception& error) {
+      report_failure(cells[i], error.what());
+      series[i].reset();
+    }
+  };
+
+  for (size_t i = 0; i < cells.size(); ++i) {
+    with_cell(i, [&] { series[i] = std::make_unique<Series>(cells[i]); });
+  }
+  std::vector<size_t> order(cells.size());
+  std::iota(order.begin(), order.end(), 0);
+  for (uint32_t sample = 0; sample < samples; ++sample) {
+    for (size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[random.below(i)]);
+    for (const size_t i : order) {
+      if (series[i]) with_cell(i, [&] { series[i]->take_sample(counter, cpu); });
+    }
+  }
+
+  const int64_t empty_ns = median_of([] { return time_ns([] {}); });
+  const int64_t empty_cycles = median_of([&] { return count_cycles(counter, [] { time_ns([] {}); }); });
+  for (const auto& one : series) {
+    if (one) one->record().number("empty_ns", empty_ns).number("empty_cycles", empty_cycles).print();
+  }
+}
+
+}  // namespace
+
+void measure(std::vector<Cell> cells, const Budget& budget, int cpu, bool has_avx) {
+  describe_clock(cpu);
+  Random random(budget.seed);
+  for (uint32_t process = 0; process < budget.processes && !cells.empty();) {
+    const Random order(random.below(SIZE_MAX));
+    const size_t stack_shift = 64 * (1 + random.below(kPageBytes / 64));
+    const auto mishap = isolate(budget.seconds_per_step, [&](const BeginStep& begin_cell) {
+      // Forked processes would all share one stack address, and so one pattern of aliasing.
+      void* gap = alloca(stack_shift);
+      asm volatile("" : : "r"(gap) : "memory");
+      measure_in_this_process(cells, budget.samples, order, cpu, has_avx, begin_cell);
+    });
+    if (mishap) {
+      report_failure(cells[mishap->step], mishap->what + " while it was timed");
+      cells.erase(cells.begin() + static_cast<ptrdiff_t>(mishap->step));
+    } else {
+      Record("process").number("number", process++).print();
+    }
+  }
+}
+
+}  // namespace wb::runner

@@ -1,0 +1,20 @@
+// The implementations that are linked in. The build generates the table.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+
+#include "widebench.h"
+
+namespace wb::runner {
+
+struct Entry {
+  const char* mode;
+  const char* name;
+  const char* features;   // that the core must have, separated by spaces
+  wb_impl (*describe)();  // compiled for those features, so it may not be called without them
+};
+
+std::span<const Entry> registry();
+
+}  // namespace wb::runner
