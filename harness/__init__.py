@@ -1,0 +1,1 @@
+"""How modes are built, verified and timed. Knows no mode by name."""

@@ -1,0 +1,43 @@
+# Builds whatever jobs.cmake asks for. cmake.py writes that file into the build folder.
+cmake_minimum_required(VERSION 3.27)
+project(widebench CXX)
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}")
+
+# Each job leaves its product, or the product's path, in the build folder under its own name.
+
+function(wb_compile name)
+  cmake_parse_arguments(PARSE_ARGV 1 job "" SOURCE "FLAGS;LIBRARIES")
+  add_library(${name} OBJECT "${job_SOURCE}")
+  target_compile_options(${name} PRIVATE ${job_FLAGS})
+  target_link_libraries(${name} PRIVATE ${job_LIBRARIES})
+  file(GENERATE OUTPUT ${name}.path CONTENT "$<TARGET_OBJECTS:${name}>")
+endfunction()
+
+function(wb_link name)
+  cmake_parse_arguments(PARSE_ARGV 1 job SHARED "" "OBJECTS;FLAGS;LIBRARIES")
+  if(job_SHARED)
+    add_library(${name} MODULE ${job_OBJECTS})
+  else()
+    add_executable(${name} ${job_OBJECTS})
+  endif()
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_options(${name} PRIVATE ${job_FLAGS})
+  target_link_libraries(${name} PRIVATE ${job_LIBRARIES})
+  file(GENERATE OUTPUT ${name}.path CONTENT "$<TARGET_FILE:${name}>")
+endfunction()
+
+# Records where an imported library is, or an empty path if it was not found.
+function(wb_locate name library)
+  set(path "")
+  if(TARGET ${library})
+    get_target_property(type ${library} TYPE)
+    if(type STREQUAL INTERFACE_LIBRARY)
+      set(path "$<LIST:GET,$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>,0>")
+    else()
+      set(path "$<TARGET_FILE:${library}>")
+    endif()
+  endif()
+  file(GENERATE OUTPUT ${name}.path CONTENT "${path}")
+endfunction()
+
+include("${CMAKE_BINARY_DIR}/jobs.cmake")

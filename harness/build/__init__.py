@@ -1,0 +1,1 @@
+"""Compiles implementations and the runner into a cache."""

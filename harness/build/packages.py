@@ -1,0 +1,39 @@
+"""Finds optional libraries."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from widebench.harness.backends import Package
+from widebench.harness.build import cmake
+from widebench.harness.build.sources import digest
+from widebench.harness.build.toolchain import Toolchain
+from widebench.harness.files import cache_dir, write_atomically
+
+
+@dataclass(frozen=True)
+class Library:
+    package: Package
+    stamp: str  # changes when the library does
+
+
+def find_library(package: Package, toolchain: Toolchain) -> Library | None:
+    hints = tuple(os.environ.get(name, "") for name in ("CMAKE_PREFIX_PATH", f"{package.name}_ROOT"))
+    path = _locate(package, Toolchain(toolchain.compiler, toolchain.arch), hints)
+    return Library(package, digest(path.stat().st_size, path.stat().st_mtime_ns)) if path else None
+
+
+@cache
+def _locate(package: Package, toolchain: Toolchain, hints: tuple[str, ...]) -> Path | None:
+    # Only a find is remembered on disk: a missing library may be installed at any time.
+    note = cache_dir() / "packages" / digest(package, toolchain, hints)
+    if note.exists() and (known := Path(os.fsdecode(note.read_bytes()))).exists():
+        return known
+    with cmake.scratch_project(toolchain) as project:
+        jobs = cmake.find_packages([package]) + cmake.call("wb_locate", "library", package.target)
+        project.configure(jobs, finds_packages=True)
+        path = project.product("library")
+    if path:
+        write_atomically(note, os.fsencode(path))
+    return path

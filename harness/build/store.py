@@ -1,0 +1,135 @@
+"""Objects and programs, each stored under a digest of all that went into it.
+
+A product enters the store by one rename and never changes. So commands share the store without locks, and a
+kill or a full disk leaves nothing half made.
+"""
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from widebench.harness.build import cmake
+from widebench.harness.build.packages import Library
+from widebench.harness.build.sources import closure, content_digest, digest
+from widebench.harness.build.toolchain import Toolchain
+from widebench.harness.files import cache_dir
+from widebench.harness.progress import progress
+
+_DAYS_KEPT = {"store": 30, "cases": 30, "scratch": 1}
+
+
+@dataclass(frozen=True)
+class Compile:
+    """A file, or generated text that includes `headers`."""
+
+    source: Path | str
+    flags: tuple[str, ...] = ()
+    include_dirs: tuple[Path, ...] = ()
+    headers: tuple[Path, ...] = ()  # any that a scan of the source would miss
+    libraries: tuple[Library, ...] = ()
+
+    def files(self) -> list[Path]:
+        roots = [self.source] if isinstance(self.source, Path) else []
+        return closure([*roots, *self.headers], self.include_dirs)
+
+    def stored_name(self, toolchain: Toolchain) -> str:
+        text = self.source.name if isinstance(self.source, Path) else self.source
+        flags = toolchain.compile_flags + self.flags
+        inputs = text, content_digest(self.files()), self.libraries
+        return digest(toolchain.version, toolchain.arch, flags, inputs) + ".o"
+
+    def to_cmake(self, name: str, toolchain: Toolchain, folder: Path) -> str:
+        source = self.source
+        if isinstance(source, str):
+            (folder / f"{name}.cpp").write_text(source, encoding="utf-8")
+            source = folder / f"{name}.cpp"
+        flags = [*toolchain.compile_flags, *self.flags, *(f"-I{path}" for path in self.include_dirs)]
+        targets = [library.package.target for library in self.libraries]
+        return cmake.call("wb_compile", name, "SOURCE", source, "FLAGS", *flags, "LIBRARIES", *targets)
+
+
+@dataclass(frozen=True)
+class Link:
+    objects: tuple[Path, ...]  # in the store
+    libraries: tuple[Library, ...] = ()
+    shared: bool = False
+
+    def stored_name(self, toolchain: Toolchain) -> str:
+        inputs = [path.name for path in self.objects], self.libraries
+        return digest(toolchain.version, self._flags(toolchain), inputs) + (".so" if self.shared else "")
+
+    def to_cmake(self, name: str, toolchain: Toolchain, _folder: Path) -> str:
+        targets = [library.package.target for library in self.libraries]
+        inputs = "OBJECTS", *self.objects, "FLAGS", *self._flags(toolchain), "LIBRARIES", *targets
+        return cmake.call("wb_link", name, *["SHARED"] * self.shared, *inputs)
+
+    def _flags(self, toolchain: Toolchain) -> tuple[str, ...]:
+        if self.shared:
+            return (*toolchain.flags, "-Wl,--no-undefined")
+        return (*toolchain.flags, "-static") if toolchain.static else toolchain.flags
+
+
+@dataclass(frozen=True)
+class BuildFailure:
+    log: str
+
+    @property
+    def summary(self) -> str:
+        """The first error, without folders: it may end up in a run file."""
+        lines = self.log.splitlines() or ["no message"]
+        first = next((line for line in lines if re.search("error|undefined", line)), lines[0])
+        return re.sub(r"^/.*?([^/]+:\d+:)|(?<![\w.])/[^\s:'`]*/", r"\1", first.strip())
+
+
+Job = Compile | Link
+
+
+def make(jobs: Sequence[Job], toolchain: Toolchain) -> dict[Job, Path | BuildFailure]:
+    """Builds whichever products the store lacks."""
+    store = cache_dir() / "store"
+    paths = {job: store / job.stored_name(toolchain) for job in dict.fromkeys(jobs)}
+    missing = {path: job for job, path in paths.items() if not touch(path)}
+    failures = _build(missing, toolchain) if missing else {}
+    return {job: failures.get(path, path) for job, path in paths.items()}
+
+
+def touch(path: Path) -> bool:
+    """Marks a cached file as used. False if it is absent."""
+    with suppress(OSError):
+        os.utime(path)
+    return path.exists()
+
+
+def _build(missing: dict[Path, Job], toolchain: Toolchain) -> dict[Path, BuildFailure]:
+    _evict_unused()
+    names = {path: f"job{number}" for number, path in enumerate(missing)}
+    packages = dict.fromkeys(library.package for job in missing.values() for library in job.libraries)
+    failures = {}
+    with cmake.scratch_project(toolchain) as project, progress("Building", len(missing)) as advance:
+        jobs = "".join(job.to_cmake(names[path], toolchain, project.folder) for path, job in missing.items())
+        project.configure(cmake.find_packages(packages) + jobs, finds_packages=bool(packages))
+        for _ in project.build_all():
+            advance()
+        for path, job in missing.items():
+            product = project.product(names[path])
+            if product is None:
+                failures[path] = BuildFailure(project.diagnose(names[path]))
+            elif job.stored_name(toolchain) != path.name:
+                failures[path] = BuildFailure("error: a source changed during the build; try again")
+            else:
+                path.parent.mkdir(exist_ok=True)
+                product.replace(path)
+    return failures
+
+
+def _evict_unused() -> None:
+    for folder, days in _DAYS_KEPT.items():
+        for path in (cache_dir() / folder).glob("*"):
+            with suppress(OSError):  # another command may be evicting it too
+                if time.time() - path.stat().st_mtime > days * 86400:
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -1,0 +1,82 @@
+"""The jobs that compile an implementation: one generated file per family and backend, and its kernels."""
+
+from pathlib import Path
+
+from widebench.harness.build.sources import closure
+from widebench.harness.build.store import Compile
+from widebench.harness.errors import UsageError
+from widebench.harness.files import IMPLS_DIR
+from widebench.harness.implementations import Implementation, implementations_of
+from widebench.harness.lengths import Lengths
+from widebench.harness.machine import Machine
+from widebench.harness.manifest import read_manifest
+
+
+def jobs_for(impl: Implementation, machine: Machine) -> list[Compile]:
+    """A kernel is the .cpp beside a header that the mode reaches."""
+    if not impl.header.is_file():
+        raise UsageError(f"{impl.mode.name} has a `cpp` type, but {impl.header} does not exist")
+    flags, backend_headers = _backend_settings(impl, machine)
+    library = machine.library(impl.package) if impl.package else None
+    headers = (impl.header, IMPLS_DIR / "export.hpp", *backend_headers)
+    include_dirs = (impl.header.parent, IMPLS_DIR)
+    jobs = [Compile(_exports(impl), flags, include_dirs, headers, (library,) if library else ())]
+
+    kernels: list[Path] = []
+    for job in jobs:
+        for path in closure(job.files(), include_dirs):
+            kernel = _kernel_for(path, impl)
+            if kernel and kernel not in kernels:
+                kernels.append(kernel)
+                jobs.append(Compile(kernel, flags, (IMPLS_DIR,), backend_headers))
+    return jobs
+
+
+def _backend_settings(impl: Implementation, machine: Machine) -> tuple[tuple[str, ...], tuple[Path, ...]]:
+    if not impl.backend:
+        return (), ()
+    header = f"backends/{impl.backend.name}.hpp"
+    tuning = machine.toolchain.tuning
+    if impl.in_flight:
+        others = (flag for flag in tuning if not flag.startswith("-DWB_IN_FLIGHT="))
+        tuning = (*others, f"-DWB_IN_FLIGHT={impl.in_flight}")
+    names = f"-DWB_BACKEND={impl.namespace}", f'-DWB_BACKEND_HEADER="{header}"'
+    return (*tuning, *impl.backend.flags_for(machine.core.arch), *names), (IMPLS_DIR / header,)
+
+
+def _kernel_for(header: Path, impl: Implementation) -> Path | None:
+    """A backend may supply a primitive's kernel its own way, in a folder of its name."""
+    if header.suffix != ".hpp":
+        return None
+    candidates = [header.with_suffix(".cpp")]
+    if impl.backend and header.parent == IMPLS_DIR / "primitives":
+        candidates.insert(0, IMPLS_DIR / "backends" / impl.backend.name / candidates[0].name)
+    return next((path for path in candidates if path.is_file()), None)
+
+
+def _exports(impl: Implementation) -> str:
+    """The whole family, whichever variant is wanted, so that one object serves them all."""
+    family = read_manifest(impl.mode.folder / "mode.toml")
+    members = [other for mode in family for other in implementations_of(mode) if other.name == impl.name]
+    return (
+        f'#include "export.hpp"\n#include <{impl.header.name}>\n\n'
+        f"namespace wb::{impl.namespace} {{\nnamespace {{\nstruct ThisFile;\n}}\n\n"
+        + "".join(map(_export, members))
+        + "}\n"
+    )
+
+
+def _export(impl: Implementation) -> str:
+    mode = impl.mode
+    lengths = (Lengths(min=mode.key_bytes, max=mode.key_bytes), mode.tweak, mode.message)
+    triples = ", ".join(f"{{{s.min}, {_size(s.max)}, {s.step}}}" for s in lengths)
+    bits = mode.unused_tweak_bits
+    shape = f"Shape{{{triples}, {bits.byte if bits else 0}, {bits.mask if bits else 0}}}"
+    return (
+        f'extern "C" [[gnu::visibility("default")]] wb_impl {impl.symbol}() {{\n'
+        f'  return Export<ThisFile, {impl.cpp}, {shape}>::describe("{mode.name}", "{impl.name}");\n}}\n\n'
+    )
+
+
+def _size(limit: int | None) -> str:
+    return "SIZE_MAX" if limit is None else f"at_most_size_max({limit}ULL)"

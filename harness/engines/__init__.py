@@ -1,0 +1,4 @@
+"""Ways to time a prepared sweep: one module each, named as `--engine` names it.
+
+A module has `MAIN`, the runner source that it needs, and `measure(findings)`.
+"""

@@ -1,0 +1,97 @@
+"""Short samples between yardsticks, in seeded random order, over several processes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from widebench.harness import plan, sampling
+from widebench.harness.findings import Findings
+from widebench.harness.prepared import Prepared
+from widebench.harness.progress import progress
+
+MAIN = "main.cpp"
+
+PROCESSES = 12
+SAMPLES = 32  # of each cell in each process
+LONG_SAMPLES = 8  # when a call takes milliseconds
+LONG_CALL_BYTES = 2**20
+ENOUGH_PROCESSES = 9
+MOST_ROUNDS = 6
+
+
+def measure(findings: Findings) -> None:
+    """Cells that lost too many processes to contention get further rounds."""
+    prepared, tally = findings.prepared, Tally(findings)
+    ids = prepared.ids
+    try:
+        for round_number in range(MOST_ROUNDS):
+            if not ids:
+                break
+            title = "Timing the disturbed cells again" if round_number else "Checking and timing"
+            records = plan.execute(prepared.runner.path, plan_lines(prepared, ids, round_number))
+            with closing(records), progress(title, len(prepared.implementations(ids)) + PROCESSES) as advance:
+                for record in records:
+                    tally.note(record)
+                    if record["record"] in ("check", "process"):
+                        advance()
+            ids = tally.wanting()
+    finally:
+        tally.conclude()
+
+
+def plan_lines(
+    prepared: Prepared, ids: Sequence[int], round_number: int = 0, processes: int = PROCESSES
+) -> Iterator[str]:
+    yield from prepared.lines(ids, recheck=round_number > 0)
+    shortest = min((prepared.tasks[i].bytes * prepared.tasks[i].batch for i in ids), default=0)
+    samples = LONG_SAMPLES if shortest >= LONG_CALL_BYTES else SAMPLES
+    yield plan.line(
+        "measure", processes=processes, samples=samples, seed=(prepared.seed + round_number) % 2**32
+    )
+
+
+class Tally:
+    """Gathers the records of `plan_lines`, wherever they were run."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._chain_cycles = 0
+        self._processes: dict[int, list[list[sampling.Sample]]] = {}
+
+    def note(self, record: plan.Record) -> None:
+        findings = self._findings
+        findings.note(record)
+        if record["record"] == "clock" and not self._chain_cycles:
+            self._chain_cycles = record["chain_cycles"]
+            findings.clock = sampling.choose_clock(
+                record, findings.host.get("perf_event_paranoid", "unknown")
+            )
+        elif record["record"] == "samples":
+            batch, counted = findings.prepared.tasks[record["id"]].batch, findings.clock.label == "counted"
+            samples = sampling.read_samples(record, batch, self._chain_cycles, counted)
+            self._processes.setdefault(record["id"], []).append(samples)
+
+    def wanting(self) -> list[int]:
+        quiet = self._quiet_level()
+        estimates = {
+            i: sampling.estimate(self._processes.get(i, []), quiet) for i in self._findings.timeable()
+        }
+        return [i for i, found in estimates.items() if not found or len(found.samples) < ENOUGH_PROCESSES]
+
+    def conclude(self) -> None:
+        findings, quiet = self._findings, self._quiet_level()
+        findings.clock = findings.clock.model_copy(update={"quiet_probe_cycles": quiet and round(quiet, 1)})
+        for number, processes in self._processes.items():
+            if measurement := sampling.estimate(processes, quiet):
+                if len(measurement.samples) < sampling.FEWEST_PROCESSES:
+                    findings.remarks[number] = "too few quiet processes for a confidence interval"
+            elif measurement := sampling.estimate(processes, None):
+                findings.remarks[number] = "the core was never quiet, so this may be too high"
+            if measurement:
+                findings.measurements[number] = measurement
+            else:
+                findings.failures.setdefault(number, "the clock was never steady across a sample")
+
+    def _quiet_level(self) -> float | None:
+        return sampling.quiet_level(
+            [s for cell in self._processes.values() for process in cell for s in process]
+        )

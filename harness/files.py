@@ -1,0 +1,88 @@
+"""Reading files as people save them, and writing files that are whole or absent."""
+
+import codecs
+import os
+import tomllib
+import uuid
+from pathlib import Path
+from typing import Any, TypeVar
+
+from platformdirs import user_cache_path
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from widebench.harness.errors import UsageError, did_you_mean
+
+# Without `resolve`, which would follow a checkout's links out of the package.
+PACKAGE_DIR = Path(__file__).absolute().parent.parent
+IMPLS_DIR = PACKAGE_DIR / "impls"
+
+
+class Strict(BaseModel):
+    """A record that people write, so that an unknown field is a typo."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def cache_dir() -> Path:
+    return Path(os.environ.get("WIDEBENCH_CACHE") or user_cache_path("widebench")).absolute()
+
+
+def read_text(path: Path) -> str:
+    """Accepts a byte-order mark, UTF-16, Windows-1252 and any line ending."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from error
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: {error}") from error
+
+
+def validate(model: type[Model], data: object, origin: object) -> Model:
+    """Raises a UsageError that names the origin, the field and the likely fix."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        # A misspelt field is also a missing one; the misspelling is the better clue.
+        first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        field = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            problem = f"unknown field {field}{did_you_mean(str(first['loc'][-1]), _field_names(model))}"
+        elif first["type"] == "missing":
+            problem = f"add the missing field {field}"
+        else:
+            problem = f"{field}: " * bool(field) + first["msg"].removeprefix("Value error, ")
+        raise UsageError(f"{origin}: {problem}") from error
+
+
+def _field_names(model: type[BaseModel]) -> set[str]:
+    schema = model.model_json_schema()
+    return {
+        name for part in [schema, *schema.get("$defs", {}).values()] for name in part.get("properties", {})
+    }
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,116 @@
+"""What an engine learns, and the run that it makes."""
+
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from widebench.harness import plan
+from widebench.harness.core import Core
+from widebench.harness.ideal import ideal_cycles_per_byte
+from widebench.harness.prepared import Prepared
+from widebench.harness.request import Task
+from widebench.harness.runs import Build, Cell, Clock, Measurement, ModeFacts, Run, Status
+from widebench.harness.verify import Verdict, read_verdict
+
+
+@dataclass
+class Findings:
+    """Filled in as the work goes on, so that an interruption loses nothing."""
+
+    prepared: Prepared
+    clock: Clock = field(default_factory=lambda: Clock(label="calibrated"))
+    core: Core | None = None
+    host: dict[str, str] = field(default_factory=dict)
+    verdicts: dict[tuple[str, str], Verdict] = field(default_factory=dict)  # by mode and implementation
+    measurements: dict[int, Measurement] = field(default_factory=dict)  # by task id, as are the next two
+    failures: dict[int, str] = field(default_factory=dict)
+    remarks: dict[int, str] = field(default_factory=dict)
+    complete: bool = True
+
+    def note(self, record: plan.Record) -> None:
+        """Takes the records that every engine's plan produces, and ignores the rest."""
+        match record["record"]:
+            case "core":
+                self.core = Core.model_validate(record)
+            case "host":
+                self.host = {name: value for name, value in record.items() if name != "record"}
+            case "failure":
+                self.failures.setdefault(record["id"], record["reason"])
+            case "check":
+                cases = next(c for mode, c in self.prepared.cases.items() if mode.name == record["mode"])
+                verdict = read_verdict(record, cases, self.prepared.machine.target.name)
+                if verdict.status != "ok" or (verdict.mode, verdict.impl) not in self.verdicts:
+                    self.verdicts[verdict.mode, verdict.impl] = verdict
+
+    def timeable(self) -> list[int]:
+        """The tasks whose implementations have passed, and that have not failed since."""
+        return [number for number in self.prepared.ids if not self._blank(number)]
+
+    def to_run(self, engine: str) -> Run:
+        prepared = self.prepared
+        return Run(
+            target=prepared.machine.target.name,
+            core=self.core or prepared.machine.core,
+            host=self.host,
+            build=self._build(),
+            engine=engine,
+            clock=self.clock,
+            seed=prepared.seed,
+            complete=self.complete,
+            modes={task.impl.mode.name: ModeFacts.of(task.impl.mode) for task in prepared.tasks},
+            cells=[self._cell(number, task) for number, task in enumerate(prepared.tasks)],
+        )
+
+    def _blank(self, number: int) -> tuple[Status, str] | None:
+        if number in self.prepared.blanks:
+            return self.prepared.blanks[number]
+        impl = self.prepared.tasks[number].impl
+        verdict = self.verdicts.get((impl.mode.name, impl.name))
+        if verdict is None:
+            return self._not_reached()
+        if verdict.status != "ok":
+            return verdict.status, verdict.reason or ""
+        return ("failed", self.failures[number]) if number in self.failures else None
+
+    def _not_reached(self) -> tuple[Status, str]:
+        return ("failed", "the runner gave no result") if self.complete else ("skipped", "interrupted")
+
+    def _cell(self, number: int, task: Task) -> Cell:
+        blank = self._blank(number) or (None if number in self.measurements else self._not_reached())
+        status, reason = blank or ("ok", self.remarks.get(number))
+        return Cell(
+            mode=task.impl.mode.name,
+            impl=task.impl.name,
+            op=task.op,
+            bytes=task.bytes,
+            batch=task.batch,
+            tweak_bytes=task.tweak_bytes,
+            aad_bytes=task.aad_bytes,
+            status=status,
+            reason=reason,
+            measurement=None if blank else self.measurements[number],
+            ideal_cycles_per_byte=None if blank else self._ideal(task),
+        )
+
+    def _ideal(self, task: Task) -> float | None:
+        if not task.impl.backend or task.op not in ("encrypt", "decrypt"):
+            return None
+        bits = task.impl.backend.hardware_aes_bits
+        return ideal_cycles_per_byte(task.impl.mode, self.prepared.machine.target, bits, task.op)
+
+    def _build(self) -> Build:
+        toolchain, runner = self.prepared.machine.toolchain, self.prepared.runner
+        return Build(
+            compiler=toolchain.version,
+            flags=tuple(map(_without_folders, toolchain.compile_flags + toolchain.tuning)),
+            impl_flags={
+                impl.name: impl.backend.flags_for(toolchain.arch) for impl in runner.linked if impl.backend
+            },
+            libraries={v.impl: v.version for v in self.verdicts.values() if v.version},
+            source_hash=runner.source_hash,
+        )
+
+
+def _without_folders(flag: str) -> str:
+    """Run files are published, and a path may hold a user's name."""
+    option, slash, _ = flag.partition("/")
+    return f"{option}.../{PurePath(flag).name}" if slash else flag

@@ -1,0 +1,90 @@
+"""A sweep that is built and ready for an engine: the runner, and the lines of its plan."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from widebench.harness import plan
+from widebench.harness.build.products import Runner, build_runner
+from widebench.harness.cases import Case, ReferenceFailedError, Shape, answered, tail_cases
+from widebench.harness.implementations import Implementation, by_mode
+from widebench.harness.machine import Machine
+from widebench.harness.manifest import Mode
+from widebench.harness.progress import progress
+from widebench.harness.request import Task
+from widebench.harness.runs import Status
+from widebench.harness.vectors.matching import known_answers
+from widebench.harness.verify import obstacle
+
+_FEWEST_TWEAKS = 16
+
+
+@dataclass
+class Prepared:
+    machine: Machine
+    runner: Runner
+    tasks: Sequence[Task]  # a task's position is its id in the plan
+    seed: int
+    blanks: dict[int, tuple[Status, str]] = field(default_factory=dict)  # tasks that will not be timed
+    cases: dict[Mode, list[Case]] = field(default_factory=dict)  # the timed shapes come first
+    timed_cases: dict[Mode, list[Case]] = field(default_factory=dict)
+
+    @property
+    def ids(self) -> list[int]:
+        return [number for number in range(len(self.tasks)) if number not in self.blanks]
+
+    def implementations(self, ids: Iterable[int]) -> list[Implementation]:
+        return list(dict.fromkeys(self.tasks[number].impl for number in ids))
+
+    def lines(self, ids: Sequence[int], *, recheck: bool = False) -> Iterator[str]:
+        """Checks the implementations and declares the cells. A `recheck` tries only the timed shapes."""
+        yield plan.opening(
+            self.machine, max((self.tasks[i].bytes * self.tasks[i].batch for i in ids), default=0)
+        )
+        for mode, impls in by_mode(self.implementations(ids)).items():
+            yield from plan.checks((self.timed_cases if recheck else self.cases)[mode], impls)
+        yield from map(self._cell_line, ids)
+
+    def _cell_line(self, number: int) -> str:
+        task = self.tasks[number]
+        mode = task.impl.mode
+        rng = random.Random(f"{self.seed} {mode.name}")
+        count = max(_FEWEST_TWEAKS, 2 * task.batch)
+        return plan.line(
+            "cell",
+            id=number,
+            mode=mode.name,
+            impl=task.impl.name,
+            op=task.op,
+            bytes=task.bytes,
+            batch=task.batch,
+            key=rng.randbytes(mode.key_bytes),
+            aad=rng.randbytes(task.aad_bytes),
+            tweak_bytes=task.tweak_bytes,
+            tweaks=b"".join(mode.valid_tweak(rng.randbytes(task.tweak_bytes)) for _ in range(count)),
+        )
+
+
+def prepare(tasks: Sequence[Task], machine: Machine, seed: int, main: str = "main.cpp") -> Prepared:
+    wanted = dict.fromkeys(task.impl for task in tasks if not task.misfit and not task.impl.refusal(machine))
+    prepared = Prepared(machine, build_runner(list(wanted), machine, main), tasks, seed)
+    pending: dict[Mode, list[int]] = {}
+    for number, task in enumerate(tasks):
+        if task.misfit:
+            prepared.blanks[number] = "skipped", task.misfit
+        elif verdict := obstacle(task.impl, prepared.runner, machine):
+            prepared.blanks[number] = verdict.status, verdict.reason or ""
+        else:
+            pending.setdefault(task.impl.mode, []).append(number)
+
+    with progress("Running the references", len(pending)) as advance:
+        for mode, ids in pending.items():
+            shapes = sorted({(tasks[i].bytes, tasks[i].tweak_bytes, tasks[i].aad_bytes) for i in ids})
+            try:
+                timed = [case for shape in shapes for case in answered(mode, [Shape(*shape)])]
+                prepared.cases[mode] = [*timed, *tail_cases(mode), *known_answers(mode)]
+                prepared.timed_cases[mode] = timed
+            except ReferenceFailedError as error:
+                prepared.blanks |= dict.fromkeys(ids, ("failed", str(error)))
+            advance()
+    return prepared

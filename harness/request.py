@@ -1,0 +1,84 @@
+"""What a sweep is asked to time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from widebench.harness.errors import UsageError, unknown
+from widebench.harness.implementations import BEST, Implementation, select
+from widebench.harness.machine import Machine
+from widebench.harness.manifest import Mode
+
+OPS = ("encrypt", "decrypt", "setkey")
+LONGEST_MESSAGE = 2**26
+LARGEST_BATCH = 4096
+MOST_BYTES_PER_CALL = 2**28
+MOST_CELLS = 20_000
+
+
+@dataclass(frozen=True)
+class Request:
+    """Every combination of these."""
+
+    modes: Sequence[Mode]
+    impls: str = BEST
+    sizes: Sequence[int] = (512, 4096)
+    ops: Sequence[str] = OPS[:2]
+    batch: int = 1
+    tweak_bytes: int | None = None  # by default, each mode's usual
+    aad_bytes: int = 0  # for AEADs
+
+    def __post_init__(self) -> None:
+        known = dict.fromkeys([*OPS, *(name for mode in self.modes for name in mode.shortcuts)])
+        for op in self.ops or [""]:
+            if op not in known:
+                raise unknown("operation", op, known)
+        if max(self.sizes) > LONGEST_MESSAGE:
+            raise UsageError(f"size {max(self.sizes)} is too large; choose from 0 to {LONGEST_MESSAGE} bytes")
+        if not 1 <= self.batch <= LARGEST_BATCH:
+            raise UsageError(f"a batch of {self.batch} is out of range; choose from 1 to {LARGEST_BATCH}")
+        if max(self.sizes) * self.batch > MOST_BYTES_PER_CALL:
+            raise UsageError(f"size times batch exceeds {MOST_BYTES_PER_CALL} bytes; lower one of them")
+
+
+@dataclass(frozen=True)
+class Task:
+    """One cell to be timed."""
+
+    impl: Implementation
+    op: str
+    bytes: int
+    batch: int
+    tweak_bytes: int
+    aad_bytes: int
+
+    @property
+    def misfit(self) -> str | None:
+        """Why the mode has no such cell."""
+        mode = self.impl.mode
+        if self.bytes not in mode.message:
+            return f"takes a message of {mode.message}"
+        if self.tweak_bytes not in mode.tweak:
+            return f"takes a {mode.tweak_word} of {mode.tweak}"
+        if self.op == "decrypt" and mode.one_way:
+            return "a hash does not decrypt"
+        if self.op not in OPS and (self.op not in mode.shortcuts or self.impl.package):
+            return f"has no operation {self.op}"
+        return None
+
+
+def tasks_for(requests: Sequence[Request], machine: Machine) -> list[Task]:
+    tasks: dict[Task, None] = {}
+    for request in requests:
+        impls = select(request.modes, request.impls, machine)
+        if len(tasks) + len(impls) * len(request.ops) * len(request.sizes) > MOST_CELLS:
+            raise UsageError(f"a sweep holds at most {MOST_CELLS} cells; ask for fewer modes or sizes")
+        for impl in impls:
+            tweak_bytes = impl.mode.usual_tweak_bytes if request.tweak_bytes is None else request.tweak_bytes
+            aad_bytes = request.aad_bytes if impl.mode.kind == "aead" else 0
+            for op in request.ops:
+                batch = 1 if op == "setkey" else request.batch
+                tasks |= {Task(impl, op, size, batch, tweak_bytes, aad_bytes): None for size in request.sizes}
+    if not tasks:
+        names = ", ".join(dict.fromkeys(mode.name for request in requests for mode in request.modes))
+        raise UsageError(f"there is no such implementation of {names} to time; see `widebench list`")
+    return list(tasks)

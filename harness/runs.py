@@ -1,0 +1,85 @@
+"""What a sweep's run file holds. docs/run-files.md describes the format."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
+
+from widebench.harness.core import Core
+from widebench.harness.manifest import Mode
+from widebench.harness.runfiles import Stored
+
+Label = Literal["counted", "calibrated", "emulated", "ideal", "published"]
+Status = Literal["ok", "skipped", "failed"]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Measurement(Part):
+    """Per message, or per key setup."""
+
+    cycles: PositiveFloat | None = None
+    cycles_low: PositiveFloat | None = None  # a 95% confidence interval of the median
+    cycles_high: PositiveFloat | None = None
+    ns: PositiveFloat | None = None
+    instructions: float | None = None
+    events: dict[str, float] = {}  # further counts, such as an instruction mix
+    samples: list[list[float]] = []  # cycles, for each process
+    set_aside: dict[str, list[float]] = {}  # the other samples, by cause
+
+
+class Cell(Part):
+    mode: str
+    impl: str
+    op: str
+    bytes: NonNegativeInt  # for setkey, the longest message that the key serves
+    batch: PositiveInt = 1
+    tweak_bytes: NonNegativeInt = 0
+    aad_bytes: NonNegativeInt = 0
+    status: Status
+    reason: str | None = None
+    measurement: Measurement | None = None
+    ideal_cycles_per_byte: float | None = None
+
+
+class Clock(Part):
+    label: Label
+    detail: str = ""  # the event that was counted, or why none was
+    quiet_probe_cycles: float | None = None  # the contention probe, at its quietest
+
+
+class Build(Part):
+    compiler: str
+    flags: tuple[str, ...] = ()
+    impl_flags: dict[str, tuple[str, ...]] = {}
+    libraries: dict[str, str] = {}  # each baseline's version
+    source_hash: str = ""
+
+
+class ModeFacts(Part):
+    """What the manifest said at the time, so that a table needs nothing but run files."""
+
+    kind: str
+    security: str
+    broken: bool
+    caveat: str = ""
+
+    @classmethod
+    def of(cls, mode: Mode) -> "ModeFacts":
+        broken = not all(claim.stands for claim in mode.claims)
+        return cls(kind=mode.kind, security=mode.security, broken=broken, caveat=mode.caveat)
+
+
+class Run(Stored):
+    content: Literal["sweep"] = "sweep"
+    target: str
+    core: Core | None = None
+    host: dict[str, str] = {}
+    build: Build | None = None
+    engine: str
+    clock: Clock
+    seed: int | None = None
+    complete: bool = True  # false if it was interrupted
+    modes: dict[str, ModeFacts] = {}
+    cells: list[Cell]

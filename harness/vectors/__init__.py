@@ -1,0 +1,1 @@
+"""Reads test vectors in their public formats, and matches them to modes."""

@@ -1,0 +1,123 @@
+"""Checks implementations against their references, and both against test vectors."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pydantic import BaseModel
+
+from widebench.harness import plan
+from widebench.harness.build.products import Runner, build_runner
+from widebench.harness.cases import Case, ReferenceFailedError, tail_cases
+from widebench.harness.errors import UsageError
+from widebench.harness.implementations import Implementation, by_mode
+from widebench.harness.machine import Machine
+from widebench.harness.manifest import Mode
+from widebench.harness.progress import progress
+from widebench.harness.references import ReferenceKeyed
+from widebench.harness.runs import Status
+from widebench.harness.vectors.matching import known_answers
+from widebench.impls.reference import NotAuthenticError
+
+REFERENCE = "reference"
+
+
+class Verdict(BaseModel, frozen=True):
+    mode: str
+    impl: str
+    target: str
+    cases: int = 0  # that passed, vectors included
+    vectors: int = 0  # offered, of those that the user supplied
+    status: Status
+    reason: str | None = None
+    version: str | None = None  # of a baseline's library
+
+
+def verify(
+    modes: Sequence[Mode],
+    impls: Sequence[Implementation],
+    machine: Machine,
+    vectors: Mapping[Mode, list[Case]],
+    with_references: bool = True,
+) -> list[Verdict]:
+    runner = build_runner([impl for impl in impls if not impl.refusal(machine)], machine)
+    grouped = by_mode(impls)
+    verdicts = []
+    with progress("Verifying", len(modes)) as advance:
+        for mode in modes:
+            supplied = vectors.get(mode, [])
+            found = list(_verify_compiled(mode, grouped.get(mode, []), supplied, runner, machine))
+            if with_references:
+                found.insert(0, _verify_reference(mode, supplied, machine))
+            verdicts += [v.model_copy(update={"vectors": len(supplied) * (v.cases > 0)}) for v in found]
+            advance()
+    return verdicts
+
+
+def obstacle(impl: Implementation, runner: Runner, machine: Machine) -> Verdict | None:
+    """The verdict on an implementation that never reaches the runner."""
+    names = {"mode": impl.mode.name, "impl": impl.name, "target": machine.target.name}
+    if impl in runner.failures:
+        return Verdict.model_validate(names | {"status": "failed", "reason": runner.failures[impl]})
+    if reason := impl.refusal(machine):
+        return Verdict.model_validate(names | {"status": "skipped", "reason": reason})
+    return None
+
+
+def read_verdict(record: plan.Record, cases: Sequence[Case | str], target: str) -> Verdict:
+    reason = record["reason"] or None
+    if "case" in record and cases:
+        reason = f"{reason} on {cases[record['case']]}"
+    elif record.get("declined") and not reason:
+        reason = f"it declines {record['declined']} other cases"
+    return Verdict.model_validate(record | {"target": target, "reason": reason})
+
+
+def _verify_compiled(
+    mode: Mode, impls: list[Implementation], supplied: list[Case], runner: Runner, machine: Machine
+) -> Iterator[Verdict]:
+    target = machine.target.name
+    verdicts = {impl.name: obstacle(impl, runner, machine) for impl in impls}
+    ready = [impl for impl in impls if not verdicts[impl.name]]
+    try:
+        cases = [*tail_cases(mode), *known_answers(mode), *supplied] if ready else []
+    except ReferenceFailedError as error:
+        for impl in ready:
+            verdicts[impl.name] = Verdict(
+                mode=mode.name, impl=impl.name, target=target, status="failed", reason=str(error)
+            )
+    else:
+        lines = [plan.opening(machine, max((len(c.plaintext) for c in cases), default=0))]
+        for record in plan.execute(runner.path, [*lines, *plan.checks(cases, ready)], machine.emulator):
+            if record["record"] == "check":
+                verdicts[record["impl"]] = read_verdict(record, cases, target)
+    return filter(None, verdicts.values())
+
+
+def _verify_reference(mode: Mode, supplied: list[Case], machine: Machine) -> Verdict:
+    names = {"mode": mode.name, "impl": REFERENCE, "target": machine.target.name}
+    cases = [*known_answers(mode), *supplied]
+    if not cases:
+        return Verdict.model_validate(names | {"status": "skipped", "reason": "it has no known answers"})
+    for passed, case in enumerate(cases):
+        if fault := reference_fault(mode, case):
+            outcome = {"cases": passed, "status": "failed", "reason": f"{fault} on {case}"}
+            return Verdict.model_validate(names | outcome)
+    return Verdict.model_validate(names | {"cases": len(cases), "status": "ok"})
+
+
+def reference_fault(mode: Mode, case: Case) -> str | None:
+    try:
+        reference = ReferenceKeyed(mode, case.key)
+        if not case.forged and reference.encrypt(case.tweak, case.plaintext, case.aad) != case.ciphertext:
+            return "encryption is wrong"
+        if mode.one_way:
+            return None
+        opened = reference.decrypt(case.tweak, case.ciphertext, case.aad)
+    except NotAuthenticError:
+        return None if case.forged else "decryption refused an authentic message"
+    except UsageError:
+        raise
+    except Exception as error:
+        return f"it raised {type(error).__name__} ({error})"
+    if case.forged:
+        return "a forged message was not refused"
+    return None if opened == case.plaintext else "decryption is wrong"
