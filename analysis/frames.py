@@ -1,0 +1,37 @@
+"""Run files as a pandas DataFrame."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from widebench.analysis.rows import rows_of
+from widebench.harness.runfiles import DEFAULT_DIR, load_each
+from widebench.harness.runs import Cell, Clock, Run
+
+_MEASURED = (
+    *("cycles_per_byte", "ci_low", "ci_high", "ns_per_op", "instructions_per_byte", "ideal_cycles_per_byte"),
+    *("cycles_per_op", "instructions_per_op", "mb_per_s"),
+)
+
+
+def read_frame(paths: Sequence[Path], problems: list[str]) -> pd.DataFrame:
+    """Each file that cannot be read adds to `problems`."""
+    rows = [row for path, run in load_each(Run, paths, problems) for row in rows_of(run, path.name)]
+    frame = pd.DataFrame(rows) if rows else pd.DataFrame(rows_of(_placeholder())).iloc[:0]
+    return frame.astype(dict.fromkeys(_MEASURED, float))
+
+
+def load_frame(paths: Sequence[Path]) -> pd.DataFrame:
+    problems: list[str] = []
+    frame = read_frame(paths or [DEFAULT_DIR], problems)
+    for problem in problems:
+        warnings.warn(problem, stacklevel=3)
+    return frame
+
+
+def _placeholder() -> Run:
+    """Gives an empty frame its columns."""
+    cell = Cell(mode="", impl="", op="", bytes=0, status="skipped")
+    return Run(target="", engine="", clock=Clock(label="calibrated"), cells=[cell])

@@ -1,0 +1,16 @@
+"""Benchmarks and cryptanalysis of wide-block cipher modes and extended-nonce AEADs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from widebench.api import Aead, Cipher, NotAuthenticError, aead, cipher, load_runs
+
+__all__ = ["Aead", "Cipher", "NotAuthenticError", "aead", "cipher", "load_runs"]
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that a reference can import its primitives without loading the harness.
+    if name in __all__:
+        return getattr(import_module("widebench.api"), name)
+    raise AttributeError(f"module 'widebench' has no attribute {name!r}")

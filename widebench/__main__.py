@@ -1,0 +1,3 @@
+from widebench.cli.main import main
+
+main()

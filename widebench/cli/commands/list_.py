@@ -1,0 +1,36 @@
+import typer
+
+from widebench.analysis.formats import Format, Grid, Row, render
+from widebench.cli import options
+
+
+def command(
+    context: typer.Context,
+    modes: options.Modes = None,
+    target: options.Target = None,
+    modes_dir: options.ModesDirs = None,
+    format: options.OutputFormat = Format.TEXT,
+) -> None:
+    """List the modes, with the implementations that run on this machine."""
+    from widebench.harness.implementations import runnable
+    from widebench.harness.machine import local_machine
+
+    chosen = options.catalog(context, modes_dir).select(modes or "*")
+    machine = local_machine(target)
+    rows: list[Row] = [
+        {
+            "mode": mode.name,
+            "kind": mode.kind,
+            "impls": [impl.name for impl in runnable(mode, machine) if not impl.in_flight],
+            "security": mode.security,
+            "evidence": mode.evidence,
+            "caveat": mode.caveat or None,
+            "key_bytes": mode.key_bytes,
+            "tweak": str(mode.tweak),
+            "message": str(mode.message),
+            "source": mode.source,
+        }
+        for mode in chosen
+    ]
+    grid = Grid.of(rows, ["mode", "kind", "impls", "security", "evidence", "caveat"])
+    print(render(rows, format, [grid]), end="")

@@ -1,0 +1,66 @@
+"""Gathers the subcommands, and turns errors into exit statuses."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from widebench.cli import commands, options
+from widebench.harness.errors import HarnessError, UsageError
+from widebench.harness.progress import tell
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"widebench {version('widebench')}")
+        raise typer.Exit
+
+
+def _before_command(
+    context: typer.Context,
+    modes_dir: options.ModesDirs = None,
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """How fast is a wide-block mode on this core, and how many queries break it?"""
+    context.obj = list[Path](modes_dir or [])
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback()(_before_command)
+    for module in pkgutil.iter_modules(commands.__path__):
+        # A trailing underscore keeps a module's name clear of Python's own, as in import_.
+        app.command(module.name.rstrip("_"))(import_module(f"{commands.__name__}.{module.name}").command)
+    return app
+
+
+def repeat_from(arguments: list[str]) -> list[str]:
+    """Lets `--from a b`, as a shell's glob gives it, mean `--from a --from b`."""
+    result: list[str] = []
+    for argument in arguments:
+        follows_a_path = result[-2:-1] == ["--from"] and not argument.startswith("-")
+        result += ["--from", argument] if follows_a_path and Path(argument).exists() else [argument]
+    return result
+
+
+def main() -> None:
+    try:
+        build_app()(repeat_from(sys.argv[1:]), prog_name="widebench")
+    except (UsageError, HarnessError) as error:
+        tell(f"widebench: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        tell(f"widebench: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        sys.exit(1)
