@@ -1,0 +1,62 @@
+"""Runs clang-tidy on the C++ source, with the flags that the build gives each file."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from widebench.harness.build.runner_sources import RUNNER_DIR, program_jobs
+from widebench.harness.build.store import Compile
+from widebench.harness.build.units import jobs_for
+from widebench.harness.catalog import Catalog
+from widebench.harness.implementations import implementations_of
+from widebench.harness.machine import Machine, local_machine
+
+ROOT = Path(__file__).absolute().parent.parent
+# Modes and kernels are the same text on every backend, so one of each kind covers them.
+BACKENDS = ("vaes256", "portable")
+
+
+def jobs_to_check(machine: Machine) -> list[Compile]:
+    """Each source once."""
+    jobs = [job for main in sorted(RUNNER_DIR.glob("*.cpp")) for job in program_jobs(main)]
+    impls = [impl for mode in Catalog() for impl in implementations_of(mode)]
+    for name in BACKENDS:
+        jobs += [job for impl in impls if impl.name == name for job in jobs_for(impl, machine)]
+    jobs += [
+        job for impl in impls if impl.package and not impl.refusal(machine) for job in jobs_for(impl, machine)
+    ]
+    first: dict[Path, Compile] = {}
+    for job in jobs:
+        first.setdefault(job.source if isinstance(job.source, Path) else job.headers[0], job)
+    return [job for path, job in first.items() if any(word in str(path) for word in sys.argv[1:] or [""])]
+
+
+def tidy(job: Compile, machine: Machine) -> bool:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as generated:
+        if isinstance(job.source, str):
+            print(job.source, file=generated, flush=True)
+        source = job.source if isinstance(job.source, Path) else generated.name
+        flags = [flag for flag in job.flags if not flag.startswith("-mtune")]
+        command = [
+            Path(sys.executable).with_name("clang-tidy"),
+            "--quiet",
+            f"--config-file={ROOT}/.clang-tidy",
+            source,
+        ]
+        includes = [f"-I{folder}" for folder in job.include_dirs]
+        result = subprocess.run(
+            [*command, "--", *machine.toolchain.compile_flags, *flags, *includes],
+            capture_output=True,
+            text=True,
+        )
+    print(result.stdout or result.stderr * bool(result.returncode), end="", flush=True)
+    return result.returncode == 0
+
+
+if __name__ == "__main__":
+    here = local_machine()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        sys.exit(0 if all(list(pool.map(lambda job: tidy(job, here), jobs_to_check(here)))) else 1)

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+CXX_FILES = $(shell git ls-files '*.c' '*.cpp' '*.h' '*.hpp')
+
+.PHONY: sweep test lint tidy format
+
+sweep: $(VENV)/.has-base
+	$(BIN)/widebench sweep $(ARGS)
+
+test: $(VENV)/.has-test
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto $(ARGS)
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	$(BIN)/mypy
+
+tidy: $(VENV)/.has-lint
+	$(BIN)/python .ci/tidy.py
+
+format: $(VENV)/.has-lint
+	$(BIN)/ruff check --fix-only --quiet
+	$(BIN)/ruff format --quiet
+	@$(BIN)/clang-format -i $(CXX_FILES)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+# The stem names an extra of pyproject.toml; `base` is none.
+$(VENV)/.has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(if $(filter base,$*),,[$*])'
+	@touch $@
