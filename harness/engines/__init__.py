@@ -1,4 +1,5 @@
 """Ways to time a prepared sweep: one module each, named as `--engine` names it.
 
-A module has `MAIN`, the runner source that it needs, and `measure(findings)`.
+A module has `MAIN`, the runner source that it needs (runner/engine.hpp says how to write one), and
+`measure(findings)`.
 """

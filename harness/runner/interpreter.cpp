@@ -4,7 +4,6 @@
 
 #include "affinity.hpp"
 #include "host.hpp"
-#include "measure.hpp"
 #include "registry.hpp"
 
 namespace wb::runner {
@@ -37,9 +36,7 @@ void Interpreter::execute(const PlanLine& line) {
   } else if (verb == "cell") {
     add_cell(line);
   } else if (verb == "measure") {
-    const Budget budget{line.number("processes"), line.number("samples"), line.number("seed"),
-                        seconds_per_step_};
-    measure(cells_, budget, cpu_, has_feature("avx"));
+    engine_({line, cells_, cpu_, has_feature("avx"), seconds_per_step_});
   } else {
     throw PlanError("unknown verb " + std::string(verb.substr(0, 40)));
   }

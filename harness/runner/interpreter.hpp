@@ -7,12 +7,14 @@
 
 #include "check.hpp"
 #include "core.hpp"
-#include "workload.hpp"
+#include "engine.hpp"
 
 namespace wb::runner {
 
 class Interpreter {
  public:
+  explicit Interpreter(Engine engine) : engine_(std::move(engine)) {}
+
   // Throws PlanError.
   void execute(const PlanLine& line);
 
@@ -23,6 +25,7 @@ class Interpreter {
   [[nodiscard]] bool has_feature(std::string_view name) const;
   [[nodiscard]] std::string missing_features(std::string_view features) const;
 
+  Engine engine_;
   int cpu_ = -1;  // until the plan starts
   unsigned seconds_per_step_ = 0;
   Core core_;

@@ -1,33 +1,4 @@
-// Reads a plan from a file or standard input, and writes JSON lines. Exits with status 2 on a bad plan.
-#include <cstdio>
-#include <cstdlib>
-#include <exception>
+// The runner, with the built-in engine.
+#include "measure.hpp"
 
-#include "interpreter.hpp"
-
-int main(int argc, char** argv) {
-  using namespace wb::runner;
-  std::FILE* plan = argc > 1 ? std::fopen(argv[1], "r") : stdin;
-  if (!plan) {
-    std::perror(argv[1]);
-    return 2;
-  }
-
-  Interpreter interpreter;
-  char* text = nullptr;
-  size_t capacity = 0;
-  int64_t line_number = 0;
-  int status = 0;
-  try {
-    for (ssize_t length = 0; (length = getline(&text, &capacity, plan)) >= 0;) {
-      ++line_number;
-      interpreter.execute(PlanLine({text, static_cast<size_t>(length)}));
-    }
-  } catch (const std::exception& error) {
-    Record("error").number("line", line_number).text("message", error.what()).print();
-    status = 2;
-  }
-  std::free(text);
-  std::fclose(plan);
-  return status;
-}
+int main(int argc, char** argv) { return wb::runner::run_plan(argc, argv, wb::runner::measure); }

@@ -118,10 +118,6 @@ class Series {
   std::vector<int64_t> ns_, cycles_, chain_before_, chain_after_, probe_, migrated_;
 };
 
-void report_failure(const Cell& cell, const std::string& reason) {
-  Record("failure").number("id", cell.id).text("reason", reason).print();
-}
-
 void describe_clock(int cpu) {
   const uint64_t event = cycle_event(SystemFiles(), cpu);
   const CycleCounter counter(event);
@@ -169,17 +165,20 @@ void measure_in_this_process(const std::vector<Cell>& cells, uint32_t samples, R
 
 }  // namespace
 
-void measure(std::vector<Cell> cells, const Budget& budget, int cpu, bool has_avx) {
-  describe_clock(cpu);
-  Random random(budget.seed);
-  for (uint32_t process = 0; process < budget.processes && !cells.empty();) {
+void measure(const Assignment& assignment) {
+  const uint32_t processes = assignment.settings.number("processes");
+  const uint32_t samples = assignment.settings.number("samples");
+  Random random(assignment.settings.number("seed"));
+  std::vector<Cell> cells = assignment.cells;
+  describe_clock(assignment.cpu);
+  for (uint32_t process = 0; process < processes && !cells.empty();) {
     const Random order(random.below(SIZE_MAX));
     const size_t stack_shift = 64 * (1 + random.below(kPageBytes / 64));
-    const auto mishap = isolate(budget.seconds_per_step, [&](const BeginStep& begin_cell) {
+    const auto mishap = isolate(assignment.seconds_per_step, [&](const BeginStep& begin_cell) {
       // Forked processes would all share one stack address, and so one pattern of aliasing.
       void* gap = alloca(stack_shift);
       asm volatile("" : : "r"(gap) : "memory");
-      measure_in_this_process(cells, budget.samples, order, cpu, has_avx, begin_cell);
+      measure_in_this_process(cells, samples, order, assignment.cpu, assignment.has_avx, begin_cell);
     });
     if (mishap) {
       report_failure(cells[mishap->step], mishap->what + " while it was timed");
