@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 CXX_FILES = $(shell git ls-files '*.c' '*.cpp' '*.h' '*.hpp')
 
-.PHONY: sweep test lint tidy format
+.PHONY: sweep test bench lint tidy format
 
 sweep: $(VENV)/.has-base
 	$(BIN)/widebench sweep $(ARGS)
@@ -11,11 +11,15 @@ sweep: $(VENV)/.has-base
 test: $(VENV)/.has-test
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto $(ARGS)
 
+bench: $(VENV)/.has-base
+	$(BIN)/python benchmarks/speed_goals.py $(ARGS)
+
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/mypy
+	$(BIN)/mypy $(wildcard benchmarks/*.py) .ci/tidy.py
 
 tidy: $(VENV)/.has-lint
 	$(BIN)/python .ci/tidy.py

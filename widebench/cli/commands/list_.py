@@ -1,3 +1,5 @@
+from typing import Annotated
+
 import typer
 
 from widebench.analysis.formats import Format, Grid, Row, render
@@ -8,14 +10,21 @@ def command(
     context: typer.Context,
     modes: options.Modes = None,
     target: options.Target = None,
+    manual: Annotated[
+        bool, typer.Option("--manual", help="Describe each mode in full, in Markdown.")
+    ] = False,
     modes_dir: options.ModesDirs = None,
     format: options.OutputFormat = Format.TEXT,
 ) -> None:
     """List the modes, with the implementations that run on this machine."""
+    from widebench.analysis.mode_page import mode_page
     from widebench.harness.implementations import runnable
     from widebench.harness.machine import local_machine
 
     chosen = options.catalog(context, modes_dir).select(modes or "*")
+    if manual:
+        print(mode_page(chosen), end="")
+        return
     machine = local_machine(target)
     rows: list[Row] = [
         {

@@ -1,0 +1,114 @@
+"""Prints the speed goals beside the ratios of one sweep. Exits with status 1 if any is missed.
+
+Usage: speed_goals.py [COMPILER]
+"""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from widebench.analysis.formats import Format, Grid, Row, render
+from widebench.harness.catalog import Catalog
+from widebench.harness.machine import local_machine
+from widebench.harness.request import Request
+from widebench.harness.runs import Run
+from widebench.harness.sweep import sweep
+
+BOTH_WAYS = ("encrypt", "decrypt")
+
+
+@dataclass(frozen=True)
+class Case:
+    mode: str
+    impl: str
+    bytes: int
+    op: str = "encrypt"
+    batch: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.mode} on {self.impl}" + f", {self.batch} a call" * (self.batch > 1)
+
+
+@dataclass(frozen=True)
+class Goal:
+    case: Case
+    unit: Case | None  # None: the case's own ideal
+    at_most: float
+    ops: tuple[str, ...] = BOTH_WAYS
+
+
+def goals() -> Iterator[Goal]:
+    for mode, limit in ("xts-aes256", 0.65), ("hctr2-aes256", 1.3), ("adiantum-xchacha12", 2.1):
+        yield Goal(Case(mode, "vaes256", 4096), Case("xts-aes256", "openssl", 4096), limit)
+
+    against_libgcrypt = {
+        "xts-aes256": (0.90, 0.80),
+        "hctr2-aes256": (1.80, 1.40),
+        "adiantum-xchacha12": (2.90, 2.95),
+        "hpolyc-xchacha12": (5.20, 5.00),
+        "gcm-aes256": (1.35, 1.15),
+    }
+    for mode, limits in against_libgcrypt.items():
+        for size, limit in zip((4096, 512), limits, strict=True):
+            yield Goal(Case(mode, "vaes256", size), Case("xts-aes256", "libgcrypt", size), limit)
+
+    near_ideal = "hctr2-aes*,xcb-aes*,kohinoor,daryainoor-*,ctet-plus-*,ddd-*,bbb-ddd-*"
+    for modelled in Catalog().select(near_ideal):
+        for impl in "aesni", "vaes256":
+            yield Goal(Case(modelled.name, impl, 4096), None, 1.15)
+
+    for impl in "aesni", "vaes256":
+        yield Goal(Case("kohinoor", impl, 512), Case("hctr2-aes128", impl, 512), 1.6)
+    yield Goal(Case("bbb-ddd-aes128", "aesni", 2048), Case("ddd-aes128", "aesni", 2048), 1.15)
+    xaes = Case("xaes-256-gcm", "vaes256", 32)
+    yield Goal(xaes, Case("gcm-aes256", "openssl", 32), 0.5)
+    yield Goal(replace(xaes, mode="kc-xaes-256-gcm"), xaes, 1.10)
+    wcfb = Case("wcfb-aes128", "vaes256", 4096)
+    yield Goal(replace(wcfb, batch=8), wcfb, 1 / 3, ops=("encrypt",))
+
+
+def ratio(goal: Goal, op: str, run: Run) -> float | None:
+    """A baseline's unit is always its encryption; our own code's is the same direction."""
+    cells = {Case(cell.mode, cell.impl, cell.bytes, cell.op, cell.batch): cell for cell in run.cells}
+
+    def cycles(case: Case) -> float | None:
+        measurement = cells[case].measurement
+        return measurement.cycles if measurement else None
+
+    case = replace(goal.case, op=op)
+    if goal.unit is None:
+        unit = (cells[case].ideal_cycles_per_byte or 0) * case.bytes
+    else:
+        unit = cycles(replace(goal.unit, op=op) if goal.unit.impl == case.impl else goal.unit) or 0
+    cost = cycles(case)
+    return cost / unit if cost and unit else None
+
+
+def row_for(goal: Goal, run: Run) -> Row:
+    ratios = {op: ratio(goal, op, run) for op in goal.ops}
+    found = [value for value in ratios.values() if value]
+    verdict = (
+        "not measured" if len(found) < len(ratios) else "met" if max(found) <= goal.at_most else "MISSED"
+    )
+    figures = {op: value and f"{value:.2f}" for op, value in ratios.items()}
+    names = {"case": str(goal.case), "bytes": goal.case.bytes, "over": str(goal.unit or "its ideal")}
+    return {**names, **dict.fromkeys(BOTH_WAYS), **figures, "goal": f"{goal.at_most:.2f}", "verdict": verdict}
+
+
+def main() -> int:
+    catalog, wanted = Catalog(), list(goals())
+    cases = dict.fromkeys(case for goal in wanted for case in (goal.case, goal.unit) if case)
+    requests = [Request([catalog[c.mode]], c.impl, [c.bytes], BOTH_WAYS, c.batch) for c in cases]
+    run = sweep(requests, local_machine(compiler=sys.argv[1] if sys.argv[1:] else None))
+    rows = [row_for(goal, run) for goal in wanted]
+    hardware = f"{run.clock.label} cycles on {run.target}; {run.build.compiler if run.build else ''}"
+    print(
+        render(
+            rows, Format.TEXT if sys.stdout.isatty() else Format.MARKDOWN, [Grid.of(rows, notes=[hardware])]
+        )
+    )
+    return 0 if all(row["verdict"] == "met" for row in rows) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
