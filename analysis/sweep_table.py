@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from widebench.analysis.formats import Grid, show
 from widebench.analysis.rows import SweepRow, rows_of
 from widebench.harness.runs import Run
+from widebench.harness.scenarios import THROUGHPUT
 
 YARDSTICK_MODE = "xts-aes256"
 
@@ -15,7 +16,7 @@ _LABELS = {
     "emulated": "emulated: instructions executed under QEMU; neither cycles nor time",
     "published": "published: figures that were not measured here",
 }
-_LINE_FIELDS = ("mode", "impl", "batch", "tweak_bytes", "aad_bytes")
+_LINE_FIELDS = ("mode", "impl", "case", "batch", "tweak_bytes", "aad_bytes")
 
 _Line = tuple[object, ...]
 
@@ -100,6 +101,8 @@ def _line_names(firsts: Sequence[SweepRow]) -> dict[str, list[str]]:
     """Batch and lengths get a column only where they tell lines apart, or where there is a batch."""
     variants = {(row["mode"], row["tweak_bytes"], row["aad_bytes"]) for row in firsts}
     fields = ["mode", "impl"]
+    if any(row["case"] != THROUGHPUT for row in firsts):
+        fields.append("case")
     if any(row["batch"] != 1 for row in firsts):
         fields.append("batch")
     if len(variants) > len({row["mode"] for row in firsts}):

@@ -24,6 +24,8 @@ class Findings:
     measurements: dict[int, Measurement] = field(default_factory=dict)  # by task id, as are the next two
     failures: dict[int, str] = field(default_factory=dict)
     remarks: dict[int, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # on the whole run
+    events: str | None = None  # what perf or likwid is asked to count, if not its usual
     complete: bool = True
 
     def note(self, record: plan.Record) -> None:
@@ -54,6 +56,7 @@ class Findings:
             build=self._build(),
             engine=engine,
             clock=self.clock,
+            notes=list(dict.fromkeys(self.notes)),
             seed=prepared.seed,
             complete=self.complete,
             modes={task.impl.mode.name: ModeFacts.of(task.impl.mode) for task in prepared.tasks},
@@ -77,6 +80,7 @@ class Findings:
     def _cell(self, number: int, task: Task) -> Cell:
         blank = self._blank(number) or (None if number in self.measurements else self._not_reached())
         status, reason = blank or ("ok", self.remarks.get(number))
+        has_message = task.op != "setkey"
         return Cell(
             mode=task.impl.mode.name,
             impl=task.impl.name,
@@ -85,6 +89,9 @@ class Findings:
             batch=task.batch,
             tweak_bytes=task.tweak_bytes,
             aad_bytes=task.aad_bytes,
+            case=str(task.case),
+            offset=task.case.offset if has_message else None,
+            distance=(0 if task.case.in_place else task.case.distance) if has_message else None,
             status=status,
             reason=reason,
             measurement=None if blank else self.measurements[number],

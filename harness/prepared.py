@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from widebench.harness import plan
+from widebench.harness.build.packages import Library
 from widebench.harness.build.products import Runner, build_runner
 from widebench.harness.cases import Case, ReferenceFailedError, Shape, answered, tail_cases
 from widebench.harness.implementations import Implementation, by_mode
@@ -58,6 +59,11 @@ class Prepared:
             op=task.op,
             bytes=task.bytes,
             batch=task.batch,
+            latency=int(task.case.latency),
+            in_place=int(task.case.in_place),
+            cold=int(task.case.cold),
+            offset=task.case.offset,
+            distance=task.case.distance,
             key=rng.randbytes(mode.key_bytes),
             aad=rng.randbytes(task.aad_bytes),
             tweak_bytes=task.tweak_bytes,
@@ -65,9 +71,15 @@ class Prepared:
         )
 
 
-def prepare(tasks: Sequence[Task], machine: Machine, seed: int, main: str = "main.cpp") -> Prepared:
+def prepare(
+    tasks: Sequence[Task],
+    machine: Machine,
+    seed: int,
+    main: str = "main.cpp",
+    libraries: tuple[Library, ...] = (),
+) -> Prepared:
     wanted = dict.fromkeys(task.impl for task in tasks if not task.misfit and not task.impl.refusal(machine))
-    prepared = Prepared(machine, build_runner(list(wanted), machine, main), tasks, seed)
+    prepared = Prepared(machine, build_runner(list(wanted), machine, main, libraries), tasks, seed)
     pending: dict[Mode, list[int]] = {}
     for number, task in enumerate(tasks):
         if task.misfit:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from widebench.harness.errors import UsageError, unknown
 from widebench.harness.implementations import BEST, Implementation, select
 from widebench.harness.machine import Machine
 from widebench.harness.manifest import Mode
+from widebench.harness.scenarios import Scenario
 
 OPS = ("encrypt", "decrypt", "setkey")
 LONGEST_MESSAGE = 2**26
@@ -26,6 +28,7 @@ class Request:
     batch: int = 1
     tweak_bytes: int | None = None  # by default, each mode's usual
     aad_bytes: int = 0  # for AEADs
+    cases: Sequence[Scenario] = (Scenario(),)
 
     def __post_init__(self) -> None:
         known = dict.fromkeys([*OPS, *(name for mode in self.modes for name in mode.shortcuts)])
@@ -50,6 +53,7 @@ class Task:
     batch: int
     tweak_bytes: int
     aad_bytes: int
+    case: Scenario = Scenario()  # noqa: RUF009 (it is frozen)
 
     @property
     def misfit(self) -> str | None:
@@ -63,6 +67,10 @@ class Task:
             return "a hash does not decrypt"
         if self.op not in OPS and (self.op not in mode.shortcuts or self.impl.package):
             return f"has no operation {self.op}"
+        if self.case.in_place and self.op not in OPS:
+            return "a shortcut needs its input kept, so it is not timed in place"
+        if self.case.in_place and self.op == "decrypt" and mode.kind == "aead":
+            return "opening in place would destroy the sealed message, so it cannot be repeated"
         return None
 
 
@@ -70,14 +78,16 @@ def tasks_for(requests: Sequence[Request], machine: Machine) -> list[Task]:
     tasks: dict[Task, None] = {}
     for request in requests:
         impls = select(request.modes, request.impls, machine)
-        if len(tasks) + len(impls) * len(request.ops) * len(request.sizes) > MOST_CELLS:
+        if len(tasks) + len(impls) * len(request.ops) * len(request.sizes) * len(request.cases) > MOST_CELLS:
             raise UsageError(f"a sweep holds at most {MOST_CELLS} cells; ask for fewer modes or sizes")
         for impl in impls:
             tweak_bytes = impl.mode.usual_tweak_bytes if request.tweak_bytes is None else request.tweak_bytes
             aad_bytes = request.aad_bytes if impl.mode.kind == "aead" else 0
             for op in request.ops:
-                batch = 1 if op == "setkey" else request.batch
-                tasks |= {Task(impl, op, size, batch, tweak_bytes, aad_bytes): None for size in request.sizes}
+                # Key setup handles no message.
+                batch, cases = (1, [Scenario()]) if op == "setkey" else (request.batch, request.cases)
+                for case, size in product(cases, request.sizes):
+                    tasks[Task(impl, op, size, batch, tweak_bytes, aad_bytes, case)] = None
     if not tasks:
         names = ", ".join(dict.fromkeys(mode.name for request in requests for mode in request.modes))
         raise UsageError(f"there is no such implementation of {names} to time; see `widebench list`")

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, Posit
 from widebench.harness.core import Core
 from widebench.harness.manifest import Mode
 from widebench.harness.runfiles import Stored
+from widebench.harness.scenarios import THROUGHPUT
 
 Label = Literal["counted", "calibrated", "emulated", "ideal", "published"]
 Status = Literal["ok", "skipped", "failed"]
@@ -23,6 +24,7 @@ class Measurement(Part):
     cycles_low: PositiveFloat | None = None  # a 95% confidence interval of the median
     cycles_high: PositiveFloat | None = None
     ns: PositiveFloat | None = None
+    ns_repeats: list[PositiveFloat] = []  # the median of each process, or each repetition that was imported
     instructions: float | None = None
     events: dict[str, float] = {}  # further counts, such as an instruction mix
     samples: list[list[float]] = []  # cycles, for each process
@@ -37,6 +39,9 @@ class Cell(Part):
     batch: PositiveInt = 1
     tweak_bytes: NonNegativeInt = 0
     aad_bytes: NonNegativeInt = 0
+    case: str = THROUGHPUT  # as `--cases` names it
+    offset: NonNegativeInt | None = None  # of the input, from the start of a page
+    distance: NonNegativeInt | None = None  # from the input to the output, modulo 4096; 0 in place
     status: Status
     reason: str | None = None
     measurement: Measurement | None = None
@@ -79,6 +84,8 @@ class Run(Stored):
     build: Build | None = None
     engine: str
     clock: Clock
+    origin: str | None = None  # where the figures came from, if they were imported
+    notes: list[str] = []  # such as what a tool could not count
     seed: int | None = None
     complete: bool = True  # false if it was interrupted
     modes: dict[str, ModeFacts] = {}

@@ -90,12 +90,14 @@ def estimate(processes: Sequence[Sequence[Sample]], quiet: float | None) -> Meas
     if not kept:
         return None
     medians = [_rounded(median(sample.cycles for sample in samples)) for samples in kept]
+    times = [_rounded(median(sample.ns for sample in samples)) for samples in kept]
     low, high = median_interval(medians) or (None, None)
     return Measurement(
         cycles=_rounded(median(medians)),
         cycles_low=low,
         cycles_high=high,
-        ns=_rounded(median(median(sample.ns for sample in samples) for samples in kept)),
+        ns=_rounded(median(times)),
+        ns_repeats=times,
         samples=[[_rounded(sample.cycles) for sample in samples] for samples in kept],
         set_aside=set_aside,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from widebench.harness.backends import backends
+from widebench.harness.build.packages import Library
 from widebench.harness.build.runner_sources import INCLUDE_DIRS, RUNNER_DIR, make_all, program_jobs
 from widebench.harness.build.sources import content_digest
 from widebench.harness.build.store import BuildFailure, Compile, Link, make
@@ -23,20 +24,25 @@ class Runner:
     source_hash: str
 
 
-def build_runner(impls: Sequence[Implementation], machine: Machine, main: str = "main.cpp") -> Runner:
+def build_runner(
+    impls: Sequence[Implementation],
+    machine: Machine,
+    main: str = "main.cpp",
+    libraries: tuple[Library, ...] = (),
+) -> Runner:
     """An implementation that fails to compile or link costs only itself."""
-    own_jobs = program_jobs(RUNNER_DIR / main)
+    own_jobs = program_jobs(RUNNER_DIR / main, libraries)
     jobs = {impl: jobs_for(impl, machine) for impl in impls}
     links, failures = _compile(jobs, machine, own_jobs)
-    own_objects = make_all(own_jobs, machine.toolchain)
+    own = Link(tuple(make_all(own_jobs, machine.toolchain)), libraries)
 
-    path = _link_runner(own_objects, links, machine)
+    path = _link_runner(own, links, machine)
     if isinstance(path, BuildFailure):
         # Only separate links can tell whose symbol is undefined.
-        libraries = make(list(links.values()), machine.toolchain)
-        failures |= {i: f for i, link in links.items() if isinstance(f := libraries[link], BuildFailure)}
+        alone = make(list(links.values()), machine.toolchain)
+        failures |= {i: f for i, link in links.items() if isinstance(f := alone[link], BuildFailure)}
         links = {impl: link for impl, link in links.items() if impl not in failures}
-        path = _link_runner(own_objects, links, machine)
+        path = _link_runner(own, links, machine)
     if isinstance(path, BuildFailure):
         raise HarnessError(f"the runner does not link:\n{path.log}")
 
@@ -72,13 +78,17 @@ def _compile(
     return links, failures
 
 
-def _link_runner(own: list[Path], links: dict[Implementation, Link], machine: Machine) -> Path | BuildFailure:
+def _link_runner(own: Link, links: dict[Implementation, Link], machine: Machine) -> Path | BuildFailure:
     # Of several copies of a standard library template, the linker keeps the first. So the narrowest go first.
     order = [None, *backends().values()]
     impls = sorted(links, key=lambda impl: order.index(impl.backend))
     registry = Compile(_registry(impls), include_dirs=INCLUDE_DIRS, headers=(RUNNER_DIR / "registry.hpp",))
-    objects = [*own, *make_all([registry], machine.toolchain), *(o for i in impls for o in links[i].objects)]
-    libraries = dict.fromkeys(library for link in links.values() for library in link.libraries)
+    objects = [
+        *own.objects,
+        *make_all([registry], machine.toolchain),
+        *(o for i in impls for o in links[i].objects),
+    ]
+    libraries = dict.fromkeys(library for link in [own, *links.values()] for library in link.libraries)
     link = Link(tuple(dict.fromkeys(objects)), tuple(libraries))
     return make([link], machine.toolchain)[link]
 

@@ -14,13 +14,19 @@ RUNNER_DIR = PACKAGE_DIR / "harness" / "runner"
 INCLUDE_DIRS = (RUNNER_DIR, IMPLS_DIR)
 
 
-def program_jobs(main: Path) -> list[Compile]:
-    """`main`, and the .cpp beside each header that it reaches. None gets instruction-set flags."""
+def program_jobs(main: Path, libraries: tuple[Library, ...] = ()) -> list[Compile]:
+    """`main`, and the .cpp beside each header that it reaches. None gets instruction-set flags.
+
+    Only `main` may use the libraries.
+    """
     sources = [main]
     for source in sources:
         siblings = (path.with_suffix(".cpp") for path in closure([source], INCLUDE_DIRS))
         sources += [path for path in dict.fromkeys(siblings) if path.is_file() and path not in sources]
-    return [Compile(source, include_dirs=INCLUDE_DIRS) for source in sources]
+    return [
+        Compile(source, include_dirs=INCLUDE_DIRS, libraries=libraries if source == main else ())
+        for source in sources
+    ]
 
 
 def make_all(jobs: Sequence[Job], toolchain: Toolchain) -> list[Path]:

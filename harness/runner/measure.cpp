@@ -71,13 +71,13 @@ int64_t count_cycles(const CycleCounter& counter, auto work) {
 // One cell's samples in one process, as columns.
 class Series {
  public:
-  explicit Series(const Cell& cell) : id_(cell.id), workload_(cell) {
+  explicit Series(const Cell& cell) : id_(cell.id), cold_(cell.cold), workload_(cell) {
     // The faster of two tries, so that an interrupt does not end the doubling early.
     const auto elapsed = [&] { return time_ns([&] { run(); }); };
     int64_t ns = 0;
     for (; (ns = std::min(elapsed(), elapsed())) < kSampleNs / 2; calls_ *= 2) {
     }
-    calls_ = std::max<int64_t>(1, (calls_ * kSampleNs + ns / 2) / ns);
+    calls_ = cold_ ? 1 : std::max<int64_t>(1, (calls_ * kSampleNs + ns / 2) / ns);
     warm_up_ = ns < 100 * kWarmUpNs;
   }
 
@@ -86,6 +86,7 @@ class Series {
     const int64_t probe_before = time_ns(run_contention_probe);
     chain_before_.push_back(time_ns(run_chain));
     if (warm_up_) run();  // the yardsticks let the vector units doze, and displace branch history
+    if (cold_) workload_.chill();
     int64_t ns = 0;
     cycles_.push_back(count_cycles(counter, [&] { ns = time_ns([&] { run(); }); }));
     chain_after_.push_back(time_ns(run_chain));
@@ -112,6 +113,7 @@ class Series {
   }
 
   uint32_t id_;
+  bool cold_;
   Workload workload_;
   int64_t calls_ = 1;
   bool warm_up_;

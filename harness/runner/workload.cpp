@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cache.hpp"
 #include "mode.hpp"
 
 namespace wb::runner {
@@ -15,9 +16,6 @@ constexpr size_t kSealedRounds = 2;
 size_t tweak_count(const Cell& cell) {
   return cell.tweak_bytes == 0 ? 1 : cell.tweaks.size() / cell.tweak_bytes;
 }
-
-// A load is taken for a recent store if their addresses agree modulo 4096. Half a page is furthest from that.
-size_t output_offset(size_t input_bytes) { return round_up(input_bytes, kPageBytes) + kPageBytes / 2; }
 
 void require_ok(wb_status status, const std::string& action) {
   if (status != WB_OK) throw WorkloadError(action + " returned status " + std::to_string(status));
@@ -35,23 +33,31 @@ Cell::Cell(const PlanLine& line, const wb_impl& implementation)
       aad(line.bytes("aad")),
       tweak_bytes(line.number("tweak_bytes")),
       tweaks(line.bytes("tweaks")),
-      in_place(line.number("in_place", 0) != 0) {
+      in_place(line.number("in_place", 0) != 0),
+      latency(line.number("latency", 0) != 0),
+      cold(line.number("cold", 0) != 0),
+      offset(line.number("offset", 0)),
+      distance(line.number("distance", kPageBytes / 2)) {
   if (batch == 0 || batch > kLargestBatch || bytes > kLongestMessage / batch) {
     throw PlanError("the batch is empty or too large");
   }
   if (tweaks.size() < tweak_bytes) throw PlanError("there is no whole tweak");
+  if (offset >= kPageBytes || distance >= kPageBytes)
+    throw PlanError("the offset or distance exceeds a page");
 }
 
 Workload::Workload(const Cell& cell)
     : cell_(cell),
       context_(cell.impl, cell.bytes),
       opens_(cell.op == "decrypt" && output_bytes(cell.impl, cell.bytes) > cell.bytes),
+      written_(cell.op == "decrypt" ? cell.bytes : output_bytes(cell.impl, cell.bytes)),
       stride_(round_up(std::max(cell.bytes, output_bytes(cell.impl, cell.bytes)), 64)),
       rounds_(opens_ ? kSealedRounds : ceil_div(tweak_count(cell), cell.batch)),
       inputs_(cell.batch * (opens_ ? rounds_ : 1)),
-      memory_(output_offset(inputs_ * stride_) + inputs_ * stride_) {
+      memory_(cell.offset + output_offset() + inputs_ * stride_) {
   require_ok(context_.set_key(cell.key), "key setup");
   if (cell.op == "setkey") return;
+  if (opens_ && cell.in_place) throw WorkloadError("opening in place would destroy the sealed message");
   lay_out_messages();
   if (cell.op == "encrypt") {
     call_ = cell.impl.encrypt;
@@ -73,6 +79,7 @@ bool Workload::run(size_t calls) {
     for (; calls > 0; --calls) statuses |= context_.set_key(cell_.key);
     return statuses == WB_OK;
   }
+  if (cell_.latency) return run_chained(calls);
   const size_t batch = cell_.batch;
   size_t round = next_round_;
   for (; calls > 0; --calls) {
@@ -83,10 +90,37 @@ bool Workload::run(size_t calls) {
   return statuses == WB_OK;
 }
 
+// The addresses of the key and of the messages depend on the last output, so no part of a call can start
+// early. Feeding the output back as the input would leave a key stream or a tweak free to run ahead.
+bool Workload::run_chained(size_t calls) {
+  size_t zero = 0;
+  asm("" : "+r"(zero));
+  unsigned statuses = WB_OK;
+  size_t awaited = awaited_;
+  for (; calls > 0; --calls) {
+    const wb_message* batch = &messages_[next_round_ * cell_.batch];
+    statuses |= call_(static_cast<uint8_t*>(context_.get()) + awaited, batch + awaited, cell_.batch);
+    // A wide-block mode may finish with either end.
+    const uint8_t* out = batch[cell_.batch - 1].out;
+    if (written_ > 0) awaited = (out[0] | out[written_ - 1]) & zero;
+    next_round_ = next_round_ + 1 == rounds_ ? 0 : next_round_ + 1;
+  }
+  awaited_ = awaited;
+  return statuses == WB_OK;
+}
+
+void Workload::chill() const {
+  if (!call_) return;
+  const wb_message& first = messages_[next_round_ * cell_.batch];
+  evict({first.in, cell_.batch * stride_});
+  if (first.out != first.in) evict({first.out, cell_.batch * stride_});
+}
+
+size_t Workload::output_offset() const { return round_up(inputs_ * stride_, kPageBytes) + cell_.distance; }
+
 void Workload::lay_out_messages() {
-  uint8_t* in = memory_.all().data();
-  // Opening in place would destroy the sealed message.
-  uint8_t* out = cell_.in_place && !opens_ ? in : in + output_offset(inputs_ * stride_);
+  uint8_t* in = memory_.all().data() + cell_.offset;
+  uint8_t* out = cell_.in_place ? in : in + output_offset();
   uint32_t state = 1;
   std::ranges::generate(memory_.all(), [&] { return (state = state * 1664525 + 1013904223) >> 24; });
   for (size_t i = 0; i < rounds_ * cell_.batch; ++i) {

@@ -21,6 +21,10 @@ struct Cell {
   size_t tweak_bytes;
   Bytes tweaks;  // several, end to end; each message takes the next
   bool in_place;
+  bool latency;     // each call waits for the output of the last
+  bool cold;        // the engine is to `chill` the workload before each call
+  size_t offset;    // of the input, from the start of a page
+  size_t distance;  // from the input to the output, modulo a page
 };
 
 struct WorkloadError : std::runtime_error {
@@ -35,21 +39,28 @@ class Workload {
   // Each call is one key setup, or one batch. False if any failed.
   bool run(size_t calls);
 
+  // Evicts the next call's input and output from the caches. The key and the code stay.
+  void chill() const;
+
  private:
+  bool run_chained(size_t calls);
+  [[nodiscard]] size_t output_offset() const;
   void lay_out_messages();
   void prepare_shortcut();
   void seal_inputs();
 
   const Cell& cell_;
   Context context_;
-  bool opens_;     // each tweak needs its own sealed input
-  size_t stride_;  // between the messages of a batch
-  size_t rounds_;  // batches before the tweaks repeat
-  size_t inputs_;  // distinct messages
+  bool opens_;      // each tweak needs its own sealed input
+  size_t written_;  // by the operation, for each message
+  size_t stride_;   // between the messages of a batch
+  size_t rounds_;   // batches before the tweaks repeat
+  size_t inputs_;   // distinct messages
   GuardedBuffer memory_;
   std::vector<wb_message> messages_;
   wb_call call_ = nullptr;  // null for key setup
   size_t next_round_ = 0;
+  size_t awaited_ = 0;  // zero, but not until the last output has been written
 };
 
 }  // namespace wb::runner

@@ -16,6 +16,7 @@ def command(
     impls: options.Impls = "best",
     sizes: sweep_options.Sizes = sweep_options.DEFAULT_SIZES,
     ops: sweep_options.Ops = sweep_options.DEFAULT_OPS,
+    cases: sweep_options.Cases = sweep_options.DEFAULT_CASES,
     batch: sweep_options.Batch = 1,
     tweak_bytes: sweep_options.TweakBytes = None,
     aad_bytes: sweep_options.AadBytes = 0,
@@ -34,17 +35,19 @@ def command(
     from widebench.harness.machine import local_machine
     from widebench.harness.sweep import sweep
 
+    machine = local_machine(target, cpu, compiler)
     requests = sweep_options.requests(
         options.catalog(context, modes_dir),
+        machine,
         modes=modes,
         impls=impls,
         sizes=sizes,
         ops=ops,
+        cases=cases,
         batch=batch,
         tweak_bytes=tweak_bytes,
         aad_bytes=aad_bytes,
     )
-    machine = local_machine(target, cpu, compiler)
     runfiles.require_writable(out)
     run = sweep(requests, machine, engine, seed)
 
