@@ -1,0 +1,69 @@
+// AES-256-GCM (NIST SP 800-38D), in the standard's symbols, for GCM itself and the modes that derive its key.
+#pragma once
+
+#include <algorithm>
+
+#include "primitives/ctr32.hpp"
+
+namespace wb::WB_BACKEND {
+
+class Gcm {
+ public:
+  static constexpr size_t kTagBytes = kBlockBytes;
+  static constexpr size_t kPlainNonceBytes = 12;
+
+  // A key for one message takes that message's `hashed_bytes`, and skips the powers of H beyond them.
+  void set_key(Block low, Block high, size_t hashed_bytes = SIZE_MAX);
+
+  static size_t hashed_bytes(const Message& m, size_t lead_blocks = 0) {
+    return std::max(m.aad_bytes + lead_blocks * kBlockBytes, m.bytes + kBlockBytes);
+  }
+
+  // J0 of a 12-byte nonce, whose block must end in four zeros.
+  static WB_INLINE Block first_counter(Block nonce) { return nonce | Block{0, uint64_t{1} << 56}; }
+
+  // J0 of any nonce.
+  [[nodiscard]] WB_INLINE Block first_counter(const uint8_t* nonce, size_t bytes) const {
+    if (bytes == kPlainNonceBytes)
+      return first_counter(Block{load<uint64_t>(nonce), load<uint32_t>(nonce + 8)});
+    const Block trailer = lengths(0, bytes);
+    return hash_.absorb(Block{}, nonce, bytes, {&trailer, 1});
+  }
+
+  // The first N blocks of the key stream.
+  template <size_t N>
+  [[nodiscard]] WB_INLINE std::array<Block, N> key_stream(Block J0) const {
+    std::array<Block, N> stream;
+    unroll<N>([&](auto i) WB_LAMBDA { stream[i] = counter_after(J0, i + 1); });
+    aes_(stream);
+    return stream;
+  }
+
+  // Encrypts or decrypts `m.bytes` bytes and returns their tag; it neither writes a tag nor reads one.
+  // `lead` is ciphertext that comes before those bytes. In decryption, `m.out` may also overlap `m.in` from
+  // below.
+  template <Direction D>
+  [[nodiscard]] Block crypt(Block J0, const Message& m, std::span<const Block> lead = {}) const;
+
+ private:
+  static WB_INLINE Block counter_after(Block J0, size_t blocks) {
+    return reverse_bytes(add32(reverse_bytes(J0), Block{blocks, 0}));
+  }
+
+  static WB_INLINE Block lengths(uint64_t aad_bytes, uint64_t text_bytes) {
+    return reverse_bytes(Block{8 * text_bytes, 8 * aad_bytes});
+  }
+
+  Ghash hash_;
+  Aes<256> aes_;
+};
+
+// Ends an opening. `difference` is the OR of everything received XOR expected, so only the verdict is
+// branched on.
+WB_INLINE wb_status accept_or_erase(Block difference, const Message& m) {
+  if ((difference[0] | difference[1]) == 0) return WB_OK;
+  std::fill_n(m.out, m.bytes, 0);
+  return WB_NOT_AUTHENTIC;
+}
+
+}  // namespace wb::WB_BACKEND
