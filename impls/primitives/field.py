@@ -44,6 +44,21 @@ class Field:
         """a x"""
         return self._little(le(self.n, _times_x(int_le(self._little(a)), self.modulus)))
 
+    def inverse(self, a: bytes) -> bytes:
+        """The b for which `mul(mul(c, a), b)` is c. It is not reported as products."""
+        u, v = int_le(self._little(a)), self.modulus
+        if u == 0:
+            raise ZeroDivisionError("zero has no inverse")
+        g, h = 1, 0  # Euclid's algorithm keeps u = g a and v = h a
+        while u != 1:
+            if u.bit_length() < v.bit_length():
+                u, v, g, h = v, u, h, g
+            shift = u.bit_length() - v.bit_length()
+            u, g = u ^ v << shift, g ^ h << shift
+        for _ in range(16 * self.n if self.montgomery else 0):
+            g = _times_x(g, self.modulus)
+        return self._little(le(self.n, g))
+
     def horner(self, h: bytes, data: bytes) -> bytes:
         """X_1 h^m + ... + X_m h, for the m whole blocks of `data`."""
         total = bytes(self.n)
