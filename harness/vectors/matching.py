@@ -5,8 +5,9 @@ mode's name, or if some entry of the manifest's `vectors` fits: an entry is glob
 each must match a label. Variants that differ only in key length are told apart by the key.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -16,12 +17,14 @@ from widebench.harness.cases import Case
 from widebench.harness.errors import UsageError
 from widebench.harness.files import read_text
 from widebench.harness.manifest import Mode
-from widebench.harness.vectors.entry import Entry, MalformedError
+from widebench.harness.vectors.conversion import as_case, completed, misfit
+from widebench.harness.vectors.entry import Entry, MalformedError, NotVectorsError
 from widebench.harness.vectors.json_formats import read_json
 from widebench.harness.vectors.text_formats import read_text_vectors
 
 KNOWN_ANSWERS = "known_answers.json"
 LARGEST_FILE_BYTES = 2**29
+_VECTOR_SUFFIXES = (".json", ".rsp")
 
 
 @dataclass
@@ -36,7 +39,7 @@ def known_answers(mode: Mode) -> list[Case]:
     if not path.is_file():
         return []
     vectors = Vectors()
-    _collect(path, [mode], None, vectors)
+    _collect(path, _Audience([mode], lone_file=True), vectors)
     if vectors.damaged:
         raise UsageError(f"{path}: {vectors.damaged[path]}")
     return vectors.cases.get(mode, [])
@@ -47,50 +50,87 @@ def read_vectors(path: Path, modes: Sequence[Mode], catalog: Iterable[Mode]) -> 
     if not path.exists():
         raise UsageError(f"{path} does not exist")
     vectors = Vectors()
-    if path.is_dir():
-        for file in sorted(path.rglob("*")):
-            if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts):
-                _collect(file, modes, None, vectors)
-    else:
-        _collect(path, modes, list(catalog) if len(modes) == 1 else None, vectors)
+    audience = _Audience(modes, list(catalog), lone_file=not path.is_dir())
+    for file in [path] if audience.lone_file else _visible_files(path):
+        _collect(file, audience, vectors)
     return vectors
 
 
 def read_entries(path: Path) -> list[Entry]:
+    return list(_entries(path))
+
+
+def _entries(path: Path) -> Iterator[Entry]:
     if path.stat().st_size > LARGEST_FILE_BYTES:
         raise MalformedError(f"it is larger than {LARGEST_FILE_BYTES >> 20} MiB")
     text = read_text(path)
     # An rsp file may open with a bracket too, as in [ENCRYPT].
-    is_json = path.suffix.lower() == ".json" or "".join(text[:200].split()).startswith(("{", "[{"))
-    return list(read_json(text) if is_json else read_text_vectors(text))
+    is_json = path.suffix.lower() == ".json" or re.match(r"\s*(\[\s*)?\{", text)
+    return read_json(text) if is_json else read_text_vectors(text)
 
 
-def _collect(path: Path, modes: Sequence[Mode], catalog: list[Mode] | None, vectors: Vectors) -> None:
-    """With a catalogue, an entry that is for none of it goes to `modes`."""
+def _visible_files(folder: Path) -> list[Path]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return [
+        file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
+
+
+@dataclass(frozen=True)
+class _Audience:
+    """The modes that vectors are being read for."""
+
+    modes: Sequence[Mode]
+    catalog: Sequence[Mode] = ()
+    lone_file: bool = False
+
+    def named_by(self, labels: tuple[str, ...]) -> list[Mode]:
+        if self.lone_file and len(self.modes) == 1 and self.catalog and not self.knows(labels):
+            return list(self.modes)
+        return [mode for mode in self.modes if _is_for(mode, labels)]
+
+    def knows(self, labels: tuple[str, ...]) -> bool:
+        return any(_is_for(mode, labels) for mode in self.catalog)
+
+
+def _collect(path: Path, audience: _Audience, vectors: Vectors) -> None:
+    """A file is used only if all of it can be read."""
     found: list[tuple[Mode, Case]] = []
     left = Counter[str]()
+    total = 0
+    is_wanted = audience.lone_file or bool(audience.named_by((path.stem,)))
     try:
-        entries = read_entries(path)
-        for entry in entries:
+        for entry in _entries(path):
+            total += 1
             labels = (path.stem, *entry.labels)
-            named = [mode for mode in modes if _is_for(mode, labels)]
-            if not named and catalog and not any(_is_for(mode, labels) for mode in catalog):
-                named = list(modes)
-            outcome = _place(entry, named, path)
+            if named := audience.named_by(labels):
+                is_wanted = True
+                outcome = _place(entry, named, f"{path.name}, {entry.place}")
+            else:
+                outcome = (
+                    "for modes not selected" if audience.knows(labels) else "for no mode that widebench has"
+                )
             if isinstance(outcome, str):
                 left[outcome] += 1
             else:
                 found += outcome
     except MalformedError as error:
-        seems_meant = path.suffix.lower() in (".json", ".rsp") or any(_is_for(m, (path.stem,)) for m in modes)
-        (vectors.damaged if seems_meant or catalog else vectors.unused)[path] = str(error)
+        # Notes and licences often lie beside vectors, and may be named after the mode.
+        if isinstance(error, NotVectorsError):
+            is_damaged = audience.lone_file or (is_wanted and path.suffix.lower() in _VECTOR_SUFFIXES)
+        else:
+            is_damaged = is_wanted or path.suffix.lower() in _VECTOR_SUFFIXES
+        (vectors.damaged if is_damaged else vectors.unused)[path] = str(error)
         return
     for mode, case in found:
         vectors.cases.setdefault(mode, []).append(case)
-    if not entries:
-        vectors.unused[path] = "it holds no cases"
-    elif left:
-        vectors.unused[path] = "; ".join(f"{n} of {len(entries)} cases: {why}" for why, n in left.items())
+    if left or not total:
+        vectors.unused[path] = _summary(left, total)
+
+
+def _summary(left: Counter[str], total: int) -> str:
+    parts = [why if count == total else f"{count} of {total} cases: {why}" for why, count in left.items()]
+    return "; ".join(parts) or "it holds no cases"
 
 
 def _is_for(mode: Mode, labels: tuple[str, ...]) -> bool:
@@ -105,30 +145,11 @@ def _fits(patterns: tuple[str, ...], labels: tuple[str, ...]) -> bool:
     )
 
 
-def _place(entry: Entry, modes: Sequence[Mode], path: Path) -> list[tuple[Mode, Case]] | str:
+def _place(entry: Entry, modes: Sequence[Mode], origin: str) -> list[tuple[Mode, Case]] | str:
     """The modes that take the entry, or why none does."""
-    if not modes:
-        return "for none of these modes"
     if entry.out_of_scope:
         return entry.out_of_scope
-    case = _as_case(entry, f"{path.name}, {entry.place}")
-    keyed = [mode for mode in modes if len(case.key) == mode.key_bytes]
-    if not keyed:
-        return f"a {len(case.key)}-byte key"
-    taken = [mode for mode in keyed if len(case.tweak) in mode.tweak and len(case.plaintext) in mode.message]
-    return [
-        (mode, case) for mode in taken
-    ] or f"a {keyed[0].tweak_word} or message length that the mode lacks"
-
-
-def _as_case(entry: Entry, origin: str) -> Case:
-    key = entry.hex("key")
-    plaintext = entry.hex("plaintext", "pt", "msg", "message", "in")
-    ciphertext = entry.hex("sealed", "ciphertext", "ct", "hash", "out")
-    if key is None or plaintext is None or ciphertext is None:
-        missing = "key" if key is None else "plaintext" if plaintext is None else "ciphertext"
-        raise MalformedError(f"{entry.place} has no {missing}")
-    if "sealed" not in entry.fields:
-        ciphertext += entry.hex("tag") or b""
-    tweak = entry.hex("tweak", "nonce", "iv", "i") or b""
-    return Case(key, tweak, entry.hex("aad", "ad") or b"", plaintext, ciphertext, entry.forged, origin)
+    case = as_case(entry, origin)
+    misfits = {mode: misfit(entry, case, mode) for mode in modes if len(case.key) == mode.key_bytes}
+    taken = [(mode, completed(entry, case, mode)) for mode, why in misfits.items() if not why]
+    return taken or next(iter(misfits.values()), f"a {len(case.key)}-byte key")
