@@ -12,9 +12,14 @@ class Poly1305 {
     uint64_t h0, h1, h2;
   };
 
+  static WB_INLINE Uint128 clamp(const uint8_t* key) {
+    return {load<uint64_t>(key) & 0x0ffffffc0fffffff, load<uint64_t>(key + 8) & 0x0ffffffc0ffffffc};
+  }
+
   void set_key(const uint8_t* key) {
-    r0_ = load<uint64_t>(key) & 0x0ffffffc0fffffff;
-    r1_ = load<uint64_t>(key + 8) & 0x0ffffffc0ffffffc;
+    const Uint128 r = clamp(key);
+    r0_ = r.low;
+    r1_ = r.high;
   }
 
   // (h + block + 2^128 top) r

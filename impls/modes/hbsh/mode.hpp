@@ -1,10 +1,11 @@
-// HBSH and its instance Adiantum (Crowley and Biggers, ToSC 2018(4)), in the paper's symbols.
+// HBSH and its instances Adiantum and HPolyC (Crowley and Biggers, ToSC 2018(4)), in the paper's symbols.
 // Any tweak; messages of 16 bytes or more. The last 16 bytes are the ones that pass through AES-256.
 #pragma once
 
 #include <algorithm>
 
 #include "primitives/aes.hpp"
+#include "primitives/bulk_poly1305.hpp"
 #include "primitives/chacha.hpp"
 #include "primitives/nh.hpp"
 #include "primitives/poly1305.hpp"
@@ -78,7 +79,36 @@ class AdiantumHash {
   Poly1305 K_T_, K_L_;
 };
 
+// Poly1305 of the tweak's length and the tweak, padded with zeros to whole blocks, and then of the message.
+class HPolyCHash {
+ public:
+  static constexpr size_t kKeyBytes = 16;
+
+  void set_key(const uint8_t* key) { K_H_.set_key(key); }
+
+  [[nodiscard]] Poly1305::State start(const uint8_t* tweak, size_t tweak_bytes, size_t /*bytes*/) const {
+    const size_t beside_length = std::min<size_t>(tweak_bytes, kBlockBytes - 4);
+    const Block first = Block{8 * tweak_bytes, 0} | shift_left_bytes<4>(load_partial(tweak, beside_length));
+    Poly1305::State state = K_H_.serial().absorb({}, Uint128::of(first));
+    for (size_t offset = beside_length; offset < tweak_bytes; offset += kBlockBytes) {
+      state = K_H_.serial().absorb(state,
+                                   Uint128::of(load_within<Block>(tweak + offset, tweak_bytes - offset, 0)));
+    }
+    return state;
+  }
+
+  [[nodiscard]] Uint128 finish(Poly1305::State after_tweak, const uint8_t* data, size_t bytes) const {
+    return Poly1305::finish(K_H_.absorb(after_tweak, data, bytes));
+  }
+
+ private:
+  BulkPoly1305 K_H_;
+};
+
 template <int Rounds>
 using Adiantum = Hbsh<Rounds, AdiantumHash>;
+
+template <int Rounds>
+using HPolyC = Hbsh<Rounds, HPolyCHash>;
 
 }  // namespace wb::WB_BACKEND

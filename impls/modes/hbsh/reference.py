@@ -1,4 +1,4 @@
-"""HBSH and its instance Adiantum (Crowley and Biggers, ToSC 2018(4)), in the paper's symbols."""
+"""HBSH and its instances Adiantum and HPolyC (Crowley and Biggers, ToSC 2018(4)), in the paper's symbols."""
 
 from abc import ABC, abstractmethod
 
@@ -49,3 +49,10 @@ class Adiantum(Hbsh):
         H_T = poly1305(K_T, le(16, 8 * len(L)) + T)
         H_L = poly1305(K_L, b"".join(nh.nh(K_N, chunk) for chunk in blocks(zpad(L, 16), nh.CHUNK_BYTES)))
         return int_le(H_T) + int_le(H_L)
+
+
+class HPolyC(Hbsh):
+    HASH_KEY_BYTES = 16
+
+    def H(self, T: bytes, L: bytes) -> int:
+        return int_le(poly1305(self.K_H, zpad(le(4, 8 * len(T)) + T, 16) + L))
