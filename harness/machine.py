@@ -1,16 +1,21 @@
 """The core that a command works on, with the tool chain that builds for it."""
 
+import shutil
 import subprocess
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from widebench.harness.backends import Package
+from widebench.harness.build.architectures import host_arch
 from widebench.harness.build.packages import Library, find_library
 from widebench.harness.build.runner_sources import build_probe
 from widebench.harness.build.toolchain import Toolchain
 from widebench.harness.core import Core
 from widebench.harness.errors import HarnessError, UsageError, unknown
 from widebench.harness.targets import Target, target_named, target_of
+
+_X86_UNDER_QEMU = "QEMU lacks or gets wrong the wide AES and multiply instructions of x86"
 
 
 @dataclass(frozen=True)
@@ -25,19 +30,66 @@ class Machine:
 
 
 def local_machine(target: str | None = None, cpu: int | None = None, compiler: str | None = None) -> Machine:
+    """An Arm target that this machine lacks is cross-built, and emulated."""
     wanted = target_named(target) if target else None
+    if wanted and wanted.qemu_cpu and not _is_here(wanted, compiler):
+        toolchain = Toolchain.standalone(wanted.arch, compiler)
+        emulator = find_emulator(wanted)
+        core = choose_core(local_cores(toolchain, emulator), cpu=cpu)
+        return emulated_machine(core, wanted, emulator, compiler)
     toolchain = Toolchain.native(compiler)
-    core = choose_core(local_cores(toolchain), wanted, cpu)
+    cores = local_cores(toolchain)
+    if wanted and not any(map(wanted.describes, cores)):
+        found = ", ".join(dict.fromkeys(target_of(core).name for core in cores))
+        raise UsageError(f"this machine has {found}, not {wanted.name}, and {_X86_UNDER_QEMU}")
+    core = choose_core(cores, wanted, cpu)
     return Machine(core, target_of(core), toolchain.tuned_for(target_of(core)))
 
 
+def static_machine(core: Core, compiler: str | None = None) -> Machine:
+    """For a core that was probed elsewhere. What is built for it needs only Linux there."""
+    target = target_of(core)
+    return Machine(core, target, Toolchain.standalone(core.arch, compiler).tuned_for(target))
+
+
+def emulated_machine(
+    core: Core, target: Target, emulator: tuple[str, ...], compiler: str | None = None
+) -> Machine:
+    """`core` is what the probe saw under the emulator. Its identity may be the host's, so it is dropped."""
+    core = core.model_copy(update={"brand": f"QEMU {target.qemu_cpu}", "identity": {}})
+    return Machine(core, target, Toolchain.standalone(target.arch, compiler).tuned_for(target), emulator)
+
+
+def static_probe(arch: str, compiler: str | None = None) -> Path:
+    """A program whose output `parse_cores` reads. `arch` may be the output of `uname -m`."""
+    return build_probe(Toolchain.standalone(arch, compiler))
+
+
+def emulator_command(target: Target) -> tuple[str, ...]:
+    if not target.qemu_cpu:
+        raise UsageError(f"{target.name} cannot be emulated: {_X86_UNDER_QEMU}")
+    return f"qemu-{target.arch}", "-cpu", target.qemu_cpu
+
+
+def find_emulator(target: Target) -> tuple[str, ...]:
+    name, *options = emulator_command(target)
+    path = shutil.which(name) or shutil.which(f"{name}-static")
+    if path is None:
+        raise UsageError(f"{target.name} runs here only under {name}; on Debian, install qemu-user")
+    return path, *options
+
+
 @cache
-def local_cores(toolchain: Toolchain) -> list[Core]:
+def local_cores(toolchain: Toolchain, emulator: tuple[str, ...] = ()) -> list[Core]:
     """Every CPU that this process may use."""
-    result = subprocess.run([build_probe(toolchain)], capture_output=True, text=True, check=False)
+    result = subprocess.run([*emulator, build_probe(toolchain)], capture_output=True, text=True, check=False)
     if result.returncode or not result.stdout:
         raise HarnessError(f"the CPU probe failed with status {result.returncode}: {result.stderr.strip()}")
     return parse_cores(result.stdout)
+
+
+def _is_here(target: Target, compiler: str | None) -> bool:
+    return target.arch == host_arch() and any(map(target.describes, local_cores(Toolchain.native(compiler))))
 
 
 def parse_cores(probe_output: str) -> list[Core]:

@@ -33,6 +33,7 @@ class Target(Strict):
     defines: tuple[str, ...] = ()  # tuning, such as WB_SCHOOLBOOK
     backends: tuple[str, ...] = ()  # that the core type can run
     rates: Rates | None = None
+    qemu_cpu: str | None = None  # the model that stands in for it; none if QEMU cannot be trusted to
 
     def describes(self, core: Core) -> bool:
         return core.arch == self.arch and any(
