@@ -1,0 +1,45 @@
+// ddd-AES, ddd-AES+ and bbb-ddd-AES (Dobraunig, Matusiewicz, Mennink and Tereschenko, ePrint 2024/084).
+// Messages of 32 bytes or more. The three differ only in F, and AES only ever runs forwards.
+#pragma once
+
+#include "modes/ddd/long_tweak.hpp"
+#include "modes/ddd/xorp.hpp"
+
+namespace wb::WB_BACKEND {
+
+template <class Prf, bool kAnyTweak = false>
+class DockedDoubleDecker {
+ public:
+  void set_key(const KeySetup& setup) { keys_.set_key(setup.key); }
+
+  void encrypt(const Message& m) const {
+    Prf F = prf_for(m);
+    store_ends(m.out, m.bytes, encrypt_rounds(F, keys_.L, load_ends(m.in, m.bytes), middle(m)));
+  }
+
+  void decrypt(const Message& m) const {
+    Prf F = prf_for(m);
+    store_ends(m.out, m.bytes, decrypt_rounds(F, keys_.L, load_ends(m.in, m.bytes), middle(m)));
+  }
+
+ private:
+  [[nodiscard]] WB_INLINE Prf prf_for(const Message& m) const {
+    if constexpr (kAnyTweak) {
+      return {keys_.K, long_tweak_subkeys(keys_.K, std::array{std::span(m.tweak, m.tweak_bytes)})};
+    } else {
+      return {keys_.K, m.tweak};
+    }
+  }
+
+  static WB_INLINE Middle middle(const Message& m) {
+    return {m.in + kBlockBytes, m.out + kBlockBytes, m.bytes - 2 * kBlockBytes};
+  }
+
+  DeckerKeys<Prf> keys_;
+};
+
+using DddAes = DockedDoubleDecker<XePrf>;
+using DddAesPlus = DockedDoubleDecker<XePrf, true>;
+using BbbDddAes = DockedDoubleDecker<XorpPrf>;
+
+}  // namespace wb::WB_BACKEND
