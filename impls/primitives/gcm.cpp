@@ -9,7 +9,7 @@ namespace {
 // `ctr32_and_hash`, but of the input. That is there from the start, so each batch hides its own hashing.
 WB_INLINE Block hash_and_ctr32(const Aes<256>& aes, Block first, const uint8_t* in, uint8_t* out,
                                size_t bytes, const Ghash& hash, Block state, Ghash::Trailer trailer) {
-  constexpr size_t kBatchBytes = kInFlight * sizeof(Vec);
+  constexpr size_t kBatchBytes = Gcm::kBatchBytes;
   CounterStream source{aes, Counter32(first)};
   for (; bytes >= kBatchBytes; in += kBatchBytes, out += kBatchBytes, bytes -= kBatchBytes) {
     const auto stream = next_batch_while_hashing(source, hash, state, in);
