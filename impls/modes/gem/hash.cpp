@@ -1,0 +1,68 @@
+#include "modes/gem/hash.hpp"
+
+namespace wb::WB_BACKEND {
+namespace {
+
+// An ending has the `bits` of the whole string, and may add a byte to it.
+struct WholeBytes {
+  static constexpr size_t kExtraBytes = 0;
+  uint64_t bits;
+
+  static WB_INLINE Vec extra(size_t /*position*/) { return Vec{}; }
+};
+
+struct OneMoreBit {
+  static constexpr size_t kExtraBytes = 1;
+  uint64_t bits;
+  uint8_t byte;
+
+  // The byte at `position`, if a vector has such a position.
+  [[nodiscard]] WB_INLINE Vec extra(size_t position) const {
+    const Vec word_numbers = lane_numbers(Block{2, 2}) + broadcast(Block{0, 1});
+    return as<uint64_t>(word_numbers == position / 8) & uint64_t{byte} << position % 8 * 8;
+  }
+};
+
+}  // namespace
+
+template <class Ending>
+WB_INLINE Gf256 GemHash::absorb(Gf256 state, const uint8_t* data, size_t bytes, Ending ending) const {
+  // The last group has up to one element more than these, for the length.
+  constexpr size_t kGroupVecs = Gf256Powers::kCount / kLanes - 1;
+  constexpr size_t kGroupBytes = kGroupVecs * kVecBytes;
+
+  // Each group takes its first vector last, and so need not wait for the state.
+  for (; bytes + Ending::kExtraBytes > kGroupBytes; data += kGroupBytes, bytes -= kGroupBytes) {
+    Gf256Sum sum = group(kGroupVecs * kLanes);
+    for (size_t i = 1; i < kGroupVecs; ++i) sum.add(i, load_vec(data, i));
+    sum.add(0, with_state(load_vec(data, 0), state));
+    state = sum.reduce();
+  }
+
+  const size_t elements = ceil_div(bytes + Ending::kExtraBytes, sizeof(Gf256)) + 1;
+  const Vec length = broadcast(Block{0, __builtin_bswap64(ending.bits)});
+  const auto padded_half = [&](size_t i) WB_LAMBDA {
+    const auto is_last_block = lane_numbers(Block{1, 1}) == 2 * elements - 1 - i * kLanes;
+    return load_within<Vec>(data, bytes, i) | ending.extra(bytes - i * sizeof(Vec)) |
+           (length & as<uint64_t>(is_last_block));
+  };
+  const auto padded = [&](size_t i)
+                          WB_LAMBDA { return Gf256Vec{padded_half(2 * i), padded_half(2 * i + 1)}; };
+
+  Gf256Sum sum = group(elements);
+  size_t i = 1;
+  for (; i < bytes / kVecBytes; ++i) sum.add(i, load_vec(data, i));
+  for (; i * kLanes < elements; ++i) sum.add(i, padded(i));
+  sum.add(0, with_state(bytes >= kVecBytes ? load_vec(data, 0) : padded(0), state));
+  return sum.reduce();
+}
+
+Gf256 GemHash::start(const uint8_t* tweak, size_t bytes, bool bit) const {
+  return absorb(Gf256{}, tweak, bytes, OneMoreBit{8 * uint64_t{bytes} + 1, static_cast<uint8_t>(bit << 7)});
+}
+
+Gf256 GemHash::finish(const Gf256& state, const uint8_t* data, size_t bytes, size_t total_bytes) const {
+  return absorb(state, data, bytes, WholeBytes{8 * uint64_t{total_bytes}});
+}
+
+}  // namespace wb::WB_BACKEND

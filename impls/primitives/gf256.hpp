@@ -1,0 +1,99 @@
+// GF(2^256) as GHASH's field extended by y, where y^2 = x y + 1 (ePrint 2024/1554, Appendix C).
+//
+// A product takes three in the base field, which ProductSum splits by Karatsuba's method again:
+//   (a0 + a1 y)(k0 + k1 y) = (s + a0 d0) + (s + a1 d1) y,   s = (a0 + a1) k1,  d0 = k0 + k1,  d1 = d0 + x k1
+// Since d0 and d1 depend on the key alone, the reduction by y's polynomial costs a message nothing.
+#pragma once
+
+#include "primitives/gf128.hpp"
+
+namespace wb::WB_BACKEND {
+
+// a0 and a1, each in GHASH's byte order.
+using Gf256 = std::array<Block, 2>;
+
+// kLanes elements as they lie in memory.
+using Gf256Vec = std::array<Vec, 2>;
+
+// The element, followed by zeros.
+WB_INLINE Gf256Vec widen_element(Gf256 a) {
+  if constexpr (kLanes == 1) {
+    return {widen(a[0]), widen(a[1])};
+  } else {
+    return {widen(a[0]) | (broadcast(a[1]) & as<uint64_t>(lane_numbers(Block{1, 1}) == 1)), Vec{}};
+  }
+}
+
+// K^kCount down to K, and then a vector of zeros.
+class Gf256Powers {
+ public:
+  static constexpr size_t kCount = 17 * kLanes;
+
+  void set_key(Gf256 K);
+
+ private:
+  friend class Gf256Sum;
+
+  alignas(Vec) std::array<Block, kCount + kLanes> k1_;
+  alignas(Vec) std::array<Block, 2 * (kCount + kLanes)> d0_d1_;
+};
+
+// X_1 K^m + ... + X_m K with a single reduction, for m <= Gf256Powers::kCount. Terms may come in any order.
+class Gf256Sum {
+ public:
+  static constexpr size_t kParts = 3;
+
+  WB_INLINE Gf256Sum(const Gf256Powers& powers, size_t m)
+      : k1_(powers.k1_.data() + (Gf256Powers::kCount - m)),
+        d0_d1_(powers.d0_d1_.data() + 2 * (Gf256Powers::kCount - m)) {}
+
+  // `X` holds the elements from X_(i kLanes + 1) on. Whatever it holds past X_m is ignored.
+  WB_INLINE void add(size_t i, Gf256Vec X) {
+    unroll<kParts>([&](auto part) WB_LAMBDA { add_part<part>(i, X); });
+  }
+
+  // A third of `add`. Going part by part needs fewer registers at a time.
+  template <size_t Part>
+  WB_INLINE void add_part(size_t i, Gf256Vec X) {
+    if constexpr (Part == 0) {
+      s_.add(reverse_bytes(sum_coefficients(X)), load<Vec>(k1_ + i * kLanes));
+    } else {
+      constexpr size_t kHalf = Part - 1;
+      const Vec d = load<Vec>(d0_d1_ + (2 * i + kHalf) * kLanes);
+      a_d_[kHalf % kDiagonalSums].add(reverse_bytes(X[kHalf]), d);
+    }
+  }
+
+  [[nodiscard]] WB_INLINE Gf256 reduce() const {
+    const Block s = fold_lanes(s_.reduce());
+    Gf256 sum{s, s};
+    unroll<kDiagonalSums>([&](auto i) WB_LAMBDA {
+      const Vec reduced = a_d_[i].reduce();
+      unroll<kLanes>([&](auto j) WB_LAMBDA { sum[(i + j) % 2] ^= lane(reduced, j); });
+    });
+    return {reverse_bytes(sum[0]), reverse_bytes(sum[1])};
+  }
+
+ private:
+  // Of a0 d0 and of a1 d1. Wider vectors hold the two in alternate lanes.
+  static constexpr size_t kDiagonalSums = kLanes == 1 ? 2 : 1;
+
+  // Each element's a0 + a1, in a lane of its own.
+  static WB_INLINE Vec sum_coefficients(Gf256Vec X) {
+    constexpr auto kWords = std::make_index_sequence<2 * kLanes>();
+    return one_of_each<0>(X, kWords) ^ one_of_each<1>(X, kWords);
+  }
+
+  // Taking a0 and a1 by turns makes one of the two shuffles a blend, at two lanes.
+  template <size_t First, size_t... Word>
+  static WB_INLINE Vec one_of_each(Gf256Vec X, std::index_sequence<Word...> /*words*/) {
+    return shuffle<(Word / 2 * 4 + (Word / 2 + First) % 2 * 2 + Word % 2)...>(X[0], X[1]);
+  }
+
+  const Block* k1_;
+  const Block* d0_d1_;
+  ProductSum<Vec> s_;
+  std::array<ProductSum<Vec>, kDiagonalSums> a_d_;
+};
+
+}  // namespace wb::WB_BACKEND
