@@ -47,7 +47,7 @@ def misfit(entry: Entry, case: Case, mode: Mode) -> str:
 
 
 def completed(entry: Entry, case: Case, mode: Mode) -> Case:
-    """The reference supplies what the file leaves out: the stream before an offset, or the last iteration's input.
+    """The reference supplies what the file omits: the stream before an offset, or the last iteration's input.
 
     The expected output still ends in the file's bytes, so a wrong reference cannot pass.
     """

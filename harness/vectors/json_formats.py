@@ -9,7 +9,7 @@ from widebench.harness.vectors.entry import Entry, MalformedError, NotVectorsErr
 from widebench.impls.primitives.strings import int_le, le
 
 _NAMING_FIELDS = ("mode", "scheme")
-_QUALIFYING_FIELDS = ("base", "commit")
+_QUALIFYING_FIELDS = ("base", "commit", "origin")
 _CHACHA_BLOCK_BYTES = 64
 
 
@@ -83,7 +83,8 @@ def _wycheproof(header: dict[str, Any]) -> Iterator[Entry]:
         for item in _list(_object(group, "a test group").get("tests"), "tests"):
             test = _object(item, "a test")
             invalid = _word(test.get("result")).lower() == "invalid"
-            entry = Entry(f"tcId {_word(test.get('tcid'))}", (algorithm,), test, forged=invalid)
+            place = f"tcId {Entry('a test', (), test).number('tcid', 0)}"
+            entry = Entry(place, (algorithm,), test, forged=invalid)
             if algorithm == "AES-XTS":  # a short IV is a little-endian sector number
                 entry = entry.with_bytes(iv=(entry.hex("iv") or b"").ljust(16, b"\0"))
             yield _padded(entry) if algorithm.endswith("-PKCS5") else entry
