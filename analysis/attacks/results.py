@@ -1,0 +1,85 @@
+"""What the run file of `widebench attack` holds. docs/attacks.md describes the fields."""
+
+from typing import Literal
+
+from pydantic import NonNegativeInt, PositiveInt
+
+from widebench.harness.manifest import Mode
+from widebench.harness.runfiles import Stored
+from widebench.harness.runs import ModeFacts, Part
+
+Direction = Literal["encrypt", "decrypt"]
+
+
+class AttackRow(Part):
+    """One attack on one mode. Each count is the most that any trial used."""
+
+    attack: str
+    mode: str
+    trials: PositiveInt
+    successes: NonNegativeInt
+    enc_queries: NonNegativeInt
+    dec_queries: NonNegativeInt
+    message_bytes: NonNegativeInt  # the longest
+    recovered_bytes: NonNegativeInt  # of the secret plaintext; the least among the successes, if any
+    enc_blocks: NonNegativeInt
+    dec_blocks: NonNegativeInt
+    ideal_successes: NonNegativeInt  # in as many trials on the ideal cipher
+    impl: str
+
+    @property
+    def queries(self) -> int:
+        return self.enc_queries + self.dec_queries
+
+
+class Skipped(Part):
+    """An attack that needs an input which the mode does not take."""
+
+    attack: str
+    mode: str
+    reason: str
+
+
+class Step(Part):
+    text: str
+    values: dict[str, str] = {}  # in hex
+    query: Direction | None = None  # None if the step asks the oracle nothing
+
+
+class Transcript(Part):
+    """One trial. The last step is the harness's verdict."""
+
+    attack: str
+    mode: str
+    success: bool
+    steps: list[Step]
+
+
+class AttackFacts(Part):
+    summary: str
+    source: str
+    breaks: tuple[str, ...]  # the notions that a success refutes
+
+
+class AttackRun(Stored):
+    content: Literal["attacks"] = "attacks"
+    seed: int
+    attacks: dict[str, AttackFacts]
+    modes: dict[str, ModeFacts]
+    rows: list[AttackRow]
+    skipped: list[Skipped] = []
+    transcripts: list[Transcript] = []  # one for each row with a success
+
+    def breaking(self, mode: str, notion: str) -> list[AttackRow]:
+        """The rows that refute a notion for a mode, fewest queries first."""
+        rows = [row for row in self.rows if row.mode == mode and row.successes and not row.ideal_successes]
+        refuting = [row for row in rows if notion in self.attacks[row.attack].breaks]
+        return sorted(refuting, key=lambda row: row.queries)
+
+    def contradictions(self, mode: Mode) -> list[str]:
+        """A sentence for each claim that the manifest says stands, and an attack refutes."""
+        return [
+            f"{mode.name} claims {claim.notion}, but {rows[0].attack} breaks that"
+            for claim in mode.claims
+            if claim.stands and (rows := self.breaking(mode.name, claim.notion))
+        ]

@@ -1,0 +1,74 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from widebench.analysis.formats import Format, render
+from widebench.cli import options
+from widebench.harness import runfiles
+from widebench.harness.catalog import match_globs
+from widebench.harness.errors import HarnessError
+from widebench.harness.progress import tell, warn
+
+if TYPE_CHECKING:
+    from widebench.analysis.attacks.games import Attack
+
+
+def command(
+    context: typer.Context,
+    name: Annotated[
+        str,
+        typer.Argument(metavar="[NAME]", help="Attacks, such as 'xcb-*', or a file that `hunt` saved."),
+    ] = "*",
+    modes: Annotated[
+        str, typer.Option(metavar="GLOBS", help="Modes, such as 'xcb-*,hci', or sketch files.")
+    ] = "*",
+    trials: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Fresh keys for each attack and mode.")
+    ] = 20,
+    seed: options.Seed = 0,
+    impl: Annotated[
+        str, typer.Option(metavar="NAME", help="A backend, a baseline or `reference`; `best` is the widest.")
+    ] = "best",
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Print one transcript of each attack that succeeds.")
+    ] = False,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the results in this folder.")] = None,
+    modes_dir: options.ModesDirs = None,
+    format: options.OutputFormat = Format.TEXT,
+) -> None:
+    """Run attacks on keys drawn here, and count their queries."""
+    from widebench.analysis.attacks import display
+    from widebench.analysis.attacks.run import explained, run_attacks
+    from widebench.analysis.attacks.subjects import select
+
+    attacks = _attacks(name)
+    if out:
+        runfiles.require_writable(out)
+    kinds = list(dict.fromkeys(kind for attack in attacks for kind in attack.kinds))
+    subjects = select(options.catalog(context, modes_dir), modes, kinds, impl)
+    run = run_attacks(attacks, subjects, trials, seed)
+    saved = runfiles.save(run, out, "attacks") if out else None
+
+    grids = display.matrix_grids(run, narrow_headings=format == Format.TEXT and len(attacks) > 3)
+    print(render([row.model_dump() for row in run.rows], format, grids), end="")
+    for transcript in explained(run, attacks, subjects) if explain else []:
+        text = display.explain(transcript, run.attacks[transcript.attack])
+        print(f"\n{text}", end="", file=sys.stdout if format == Format.TEXT else sys.stderr)
+
+    for skip in run.skipped if not run.rows else []:
+        warn(f"{skip.attack} was not tried: {skip.mode} {skip.reason}")
+    for subject in subjects:
+        for contradiction in run.contradictions(subject.mode):
+            warn(contradiction)
+    if saved:
+        tell(f"saved {saved}")
+    if faulty := [row.attack for row in run.rows if row.ideal_successes]:
+        raise HarnessError(f"{faulty[0]} succeeds on the ideal cipher too, so it shows nothing")
+
+
+def _attacks(name: str) -> list["Attack"]:
+    from widebench.analysis.attacks.named import named_attacks
+
+    return [named_attacks()[found] for found in match_globs("attack", name, named_attacks())]
