@@ -3,6 +3,7 @@
 import errno
 import math
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -16,6 +17,8 @@ QUIET_QUANTILE = 0.02  # not the minimum, which calibration error pulls down
 FEWEST_SAMPLES = 3  # for a process to count
 FEWEST_PROCESSES = 6  # the least that gives a 95% interval of a median
 
+_ABSENT = (errno.ENOENT, errno.ENODEV, errno.ENOSYS, errno.EOPNOTSUPP)
+
 
 @dataclass(frozen=True, slots=True)
 class Sample:
@@ -27,6 +30,8 @@ class Sample:
 
 def choose_clock(record: Record, paranoid: str = "unknown") -> Clock:
     """Counted if the counter opens and gives about the chain's known length."""
+    if "timer" in record:
+        return Clock(label="calibrated", detail=f"the times are {record['timer']}'s own")
     error, expected, counted = record["errno"], record["chain_cycles"], record["chain_counted"]
     if error in (errno.EACCES, errno.EPERM):
         detail = (
@@ -34,13 +39,15 @@ def choose_clock(record: Record, paranoid: str = "unknown") -> Clock:
             "kernel.perf_event_paranoid to 2 or less, and in a container allow perf_event_open"
         )
     elif error:
-        detail = f"the cycle counter is absent ({errno.errorcode.get(error, error)}: {os.strerror(error)})"
+        state = "is absent" if error in _ABSENT else "does not open"
+        detail = f"the cycle counter {state} ({errno.errorcode.get(error, error)}: {os.strerror(error)})"
     elif counted < 0:
         detail = "the cycle counter is shared with other events"
     elif not 0.9 * expected < counted < 2 * expected:
         detail = f"the cycle counter read {counted} for a chain of {expected} cycles"
     else:
-        return Clock(label="counted", detail=f"core cycles, hardware event {record['event']:#x}")
+        pmu = f" of {record['pmu']}" if record.get("pmu") else ""
+        return Clock(label="counted", detail=f"core cycles, hardware event {record['event']:#x}{pmu}")
     return Clock(label="calibrated", detail=detail)
 
 
@@ -48,9 +55,11 @@ def read_samples(record: Record, batch: int, chain_cycles: int, counted: bool) -
     """One process's samples of one cell."""
     messages, empty_ns = record["calls"] * batch, record["empty_ns"]
     columns = ("ns", "cycles", "chain_before_ns", "chain_after_ns", "probe_ns", "migrated")
+    overhead_ns = 0 if "timer" in record else empty_ns  # a library's time is taken as it is
     samples = []
     for raw_ns, count, *yardsticks, migrated in zip(*(record[name] for name in columns), strict=True):
-        ns, before, after, probe = (max(1, value - empty_ns) for value in (raw_ns, *yardsticks))
+        ns = max(1, raw_ns - overhead_ns)
+        before, after, probe = (max(1, value - empty_ns) for value in yardsticks)
         cycles_per_ns = 2 * chain_cycles / (before + after)
         cycles, fault = ns * cycles_per_ns, None
         if migrated:
@@ -101,6 +110,11 @@ def estimate(processes: Sequence[Sequence[Sample]], quiet: float | None) -> Meas
         samples=[[_rounded(sample.cycles) for sample in samples] for samples in kept],
         set_aside=set_aside,
     )
+
+
+def why_unusable(processes: Sequence[Sequence[Sample]]) -> str:
+    faults = Counter(sample.fault for samples in processes for sample in samples if sample.fault)
+    return "too few samples were usable: " + ", ".join(f"{n} {fault}" for fault, n in faults.most_common())
 
 
 def median_interval(values: Sequence[float]) -> tuple[float, float] | None:

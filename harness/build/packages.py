@@ -24,6 +24,11 @@ def find_library(package: Package, toolchain: Toolchain) -> Library | None:
     return Library(package, digest(path.stat().st_size, path.stat().st_mtime_ns)) if path else None
 
 
+def not_found(package: Package) -> str:
+    debian = f"on Debian, install {package.debian}; elsewhere, " if package.debian else ""
+    return f"the {package.name} library was not found; {debian}add its prefix to CMAKE_PREFIX_PATH"
+
+
 @cache
 def _locate(package: Package, toolchain: Toolchain, hints: tuple[str, ...]) -> Path | None:
     # Only a find is remembered on disk: a missing library may be installed at any time.

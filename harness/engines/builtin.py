@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from widebench.harness import plan, sampling
+from widebench.harness.build.products import build_runner
 from widebench.harness.findings import Findings
+from widebench.harness.machine import Machine
 from widebench.harness.prepared import Prepared
 from widebench.harness.progress import progress
+from widebench.harness.runs import Clock
 
 MAIN = "main.cpp"
 
@@ -18,7 +21,7 @@ ENOUGH_PROCESSES = 9
 MOST_ROUNDS = 6
 
 
-def measure(findings: Findings) -> None:
+def measure(findings: Findings, launcher: Sequence[str] = ()) -> None:
     """Cells that lost too many processes to contention get further rounds."""
     prepared, tally = findings.prepared, Tally(findings)
     ids = prepared.ids
@@ -27,7 +30,7 @@ def measure(findings: Findings) -> None:
             if not ids:
                 break
             title = "Timing the disturbed cells again" if round_number else "Checking and timing"
-            records = plan.execute(prepared.runner.path, plan_lines(prepared, ids, round_number))
+            records = plan.execute(prepared.runner.path, plan_lines(prepared, ids, round_number), launcher)
             with closing(records), progress(title, len(prepared.implementations(ids)) + PROCESSES) as advance:
                 for record in records:
                     tally.note(record)
@@ -36,6 +39,13 @@ def measure(findings: Findings) -> None:
             ids = tally.wanting()
     finally:
         tally.conclude()
+
+
+def survey(machine: Machine) -> tuple[Clock, dict[str, str]]:
+    """The clock that a sweep would use now, and the host's settings."""
+    lines = [plan.opening(machine), plan.line("measure", processes=0, samples=0, seed=0)]
+    records = {record.pop("record"): record for record in plan.execute(build_runner([], machine).path, lines)}
+    return sampling.choose_clock(records["clock"], records["host"]["perf_event_paranoid"]), records["host"]
 
 
 def plan_lines(
@@ -89,7 +99,7 @@ class Tally:
             if measurement:
                 findings.measurements[number] = measurement
             else:
-                findings.failures.setdefault(number, "the clock was never steady across a sample")
+                findings.failures.setdefault(number, sampling.why_unusable(processes))
 
     def _quiet_level(self) -> float | None:
         return sampling.quiet_level(

@@ -10,11 +10,13 @@
 namespace wb::runner {
 namespace {
 
-int open_event(uint64_t event) {
+constexpr uint64_t kArmCpuCycles = 0x11;
+
+int open_event(const CycleEvent& event) {
   perf_event_attr attributes{};
   attributes.size = sizeof attributes;
-  attributes.type = PERF_TYPE_HARDWARE;
-  attributes.config = event;
+  attributes.type = event.type;
+  attributes.config = event.config;
   attributes.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   attributes.exclude_kernel = 1;
   attributes.exclude_hv = 1;
@@ -34,27 +36,35 @@ std::optional<uint64_t> cycles_between(const CounterReading& start, const Counte
   return end.cycles - start.cycles;
 }
 
-uint64_t cycle_event(const SystemFiles& files, int cpu) {
-  for (const char* pmu : {"cpu_core", "cpu_atom"}) {
-    const std::string folder = std::string("/sys/bus/event_source/devices/") + pmu;
-    if (list_holds(files.read(folder + "/cpus"), cpu)) {
-      return std::strtoull(files.read(folder + "/type").c_str(), nullptr, 10) << 32 |
-             PERF_COUNT_HW_CPU_CYCLES;
-    }
+CycleEvent cycle_event(const SystemFiles& files, int cpu) {
+  const std::string devices = "/sys/bus/event_source/devices/";
+  const auto attribute = [&](const std::string& pmu, const char* name) {
+    return files.read(devices + pmu + "/" + name);
+  };
+  std::vector<std::string> pmus = files.list(devices);
+  std::erase_if(pmus, [&](const std::string& pmu) { return attribute(pmu, "cpus").empty(); });
+  for (const std::string& pmu : pmus) {
+    if (!list_holds(attribute(pmu, "cpus"), cpu)) continue;
+    const auto type = static_cast<uint32_t>(std::strtoul(attribute(pmu, "type").c_str(), nullptr, 10));
+    if (pmu.starts_with("cpu_"))
+      return {PERF_TYPE_HARDWARE, uint64_t{type} << 32 | PERF_COUNT_HW_CPU_CYCLES, pmu};
+    // Arm's driver took that form only in Linux 6.6, but has always taken the architecture's own number.
+    if (pmu.starts_with("armv") && pmus.size() > 1) return {type, kArmCpuCycles, pmu};
   }
-  return PERF_COUNT_HW_CPU_CYCLES;
+  return {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, ""};
 }
 
-CycleCounter::CycleCounter(uint64_t event)
+CycleCounter::CycleCounter(const CycleEvent& event)
     : descriptor_(open_event(event)), error_(descriptor_ < 0 ? errno : 0) {}
 
 CycleCounter::~CycleCounter() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-CounterReading CycleCounter::read() const {
+std::optional<CounterReading> CycleCounter::read() const {
   CounterReading reading{};
-  return ::read(descriptor_, &reading, sizeof reading) == sizeof reading ? reading : CounterReading{};
+  if (::read(descriptor_, &reading, sizeof reading) != sizeof reading) return std::nullopt;
+  return reading;
 }
 
 }  // namespace wb::runner

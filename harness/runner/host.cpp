@@ -1,5 +1,6 @@
 #include "host.hpp"
 
+#include <dirent.h>
 #include <sys/utsname.h>
 
 #include <cstdio>
@@ -33,6 +34,17 @@ std::string SystemFiles::read(const std::string& path) const {
   }
   if (text.ends_with('\n')) text.pop_back();
   return text;
+}
+
+std::vector<std::string> SystemFiles::list(const std::string& folder) const {
+  std::vector<std::string> names;
+  if (DIR* entries = opendir((root_ + folder).c_str())) {
+    while (const dirent* entry = readdir(entries)) {
+      if (entry->d_name[0] != '.') names.emplace_back(entry->d_name);
+    }
+    closedir(entries);
+  }
+  return names;
 }
 
 bool list_holds(const std::string& list, int cpu) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "record.hpp"
 
@@ -14,6 +15,9 @@ class SystemFiles {
 
   // Without the final newline; empty if the file cannot be read.
   [[nodiscard]] std::string read(const std::string& path) const;
+
+  // The names in a folder; none if it cannot be read.
+  [[nodiscard]] std::vector<std::string> list(const std::string& folder) const;
 
  private:
   std::string root_;

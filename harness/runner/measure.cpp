@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <cmath>
 #include <ctime>
 #include <memory>
 #include <numeric>
@@ -62,16 +62,24 @@ int64_t count_cycles(const CycleCounter& counter, auto work) {
     work();
     return kNotCounted;
   }
-  const CounterReading start = counter.read();
+  const std::optional<CounterReading> start = counter.read();
   work();
-  const std::optional<uint64_t> cycles = cycles_between(start, counter.read());
+  const std::optional<CounterReading> end = counter.read();
+  const std::optional<uint64_t> cycles = start && end ? cycles_between(*start, *end) : std::nullopt;
   return cycles ? static_cast<int64_t>(*cycles) : kNotCounted;
+}
+
+Record timed_record(std::string_view type, const Timer* timer) {
+  Record record(type);
+  if (timer) record.text("timer", timer->name);
+  return record;
 }
 
 // One cell's samples in one process, as columns.
 class Series {
  public:
-  explicit Series(const Cell& cell) : id_(cell.id), cold_(cell.cold), workload_(cell) {
+  Series(const Cell& cell, const Timer* timer)
+      : id_(cell.id), cold_(cell.cold), timer_(timer), workload_(cell) {
     // The faster of two tries, so that an interrupt does not end the doubling early.
     const auto elapsed = [&] { return time_ns([&] { run(); }); };
     int64_t ns = 0;
@@ -88,7 +96,14 @@ class Series {
     if (warm_up_) run();  // the yardsticks let the vector units doze, and displace branch history
     if (cold_) workload_.chill();
     int64_t ns = 0;
-    cycles_.push_back(count_cycles(counter, [&] { ns = time_ns([&] { run(); }); }));
+    if (timer_) {
+      // The library picks its own number of calls, so its time is scaled to ours.
+      ns = std::llround(timer_->ns_per_call(workload_) * static_cast<double>(calls_));
+      if (ns <= 0) throw WorkloadError(std::string(timer_->name) + " gave no time");
+      cycles_.push_back(kNotCounted);
+    } else {
+      cycles_.push_back(count_cycles(counter, [&] { ns = time_ns([&] { run(); }); }));
+    }
     chain_after_.push_back(time_ns(run_chain));
     probe_.push_back(std::max(probe_before, time_ns(run_contention_probe)));
     ns_.push_back(ns);
@@ -96,7 +111,7 @@ class Series {
   }
 
   [[nodiscard]] Record record() const {
-    return Record("samples")
+    return timed_record("samples", timer_)
         .number("id", id_)
         .number("calls", calls_)
         .numbers("ns", ns_)
@@ -114,30 +129,33 @@ class Series {
 
   uint32_t id_;
   bool cold_;
+  const Timer* timer_;  // null for our own
   Workload workload_;
   int64_t calls_ = 1;
   bool warm_up_;
   std::vector<int64_t> ns_, cycles_, chain_before_, chain_after_, probe_, migrated_;
 };
 
-void describe_clock(int cpu) {
-  const uint64_t event = cycle_event(SystemFiles(), cpu);
+void describe_clock(int cpu, const Timer* timer) {
+  const CycleEvent event = cycle_event(SystemFiles(), cpu);
   const CycleCounter counter(event);
-  Record("clock")
-      .number("event", static_cast<int64_t>(event))
+  timed_record("clock", timer)
+      .number("event", static_cast<int64_t>(event.config))
+      .text("pmu", event.pmu)
       .number("errno", counter.error())
       .number("chain_cycles", kChainCycles)
       .number("chain_counted", median_of([&] { return count_cycles(counter, run_chain); }))
       .print();
 }
 
-void measure_in_this_process(const std::vector<Cell>& cells, uint32_t samples, Random random, int cpu,
-                             bool has_avx, const BeginStep& begin_cell) {
+void measure_in_this_process(const std::vector<Cell>& cells, uint32_t samples, const Assignment& assignment,
+                             const Timer* timer, Random random, const BeginStep& begin_cell) {
+  const int cpu = assignment.cpu;
   const CycleCounter counter(cycle_event(SystemFiles(), cpu));
   std::vector<std::unique_ptr<Series>> series(cells.size());
   const auto with_cell = [&](size_t i, auto work) {
     begin_cell(i);
-    if (has_avx) clear_upper_vectors();
+    if (assignment.has_avx) clear_upper_vectors();
     try {
       work();
     } catch (const std::exception& error) {
@@ -147,7 +165,7 @@ void measure_in_this_process(const std::vector<Cell>& cells, uint32_t samples, R
   };
 
   for (size_t i = 0; i < cells.size(); ++i) {
-    with_cell(i, [&] { series[i] = std::make_unique<Series>(cells[i]); });
+    with_cell(i, [&] { series[i] = std::make_unique<Series>(cells[i], timer); });
   }
   std::vector<size_t> order(cells.size());
   std::iota(order.begin(), order.end(), 0);
@@ -165,14 +183,12 @@ void measure_in_this_process(const std::vector<Cell>& cells, uint32_t samples, R
   }
 }
 
-}  // namespace
-
-void measure(const Assignment& assignment) {
+void measure_in_processes(const Assignment& assignment, const Timer* timer) {
   const uint32_t processes = assignment.settings.number("processes");
   const uint32_t samples = assignment.settings.number("samples");
   Random random(assignment.settings.number("seed"));
   std::vector<Cell> cells = assignment.cells;
-  describe_clock(assignment.cpu);
+  describe_clock(assignment.cpu, timer);
   for (uint32_t process = 0; process < processes && !cells.empty();) {
     const Random order(random.below(SIZE_MAX));
     const size_t stack_shift = 64 * (1 + random.below(kPageBytes / 64));
@@ -180,7 +196,7 @@ void measure(const Assignment& assignment) {
       // Forked processes would all share one stack address, and so one pattern of aliasing.
       void* gap = alloca(stack_shift);
       asm volatile("" : : "r"(gap) : "memory");
-      measure_in_this_process(cells, samples, order, assignment.cpu, assignment.has_avx, begin_cell);
+      measure_in_this_process(cells, samples, assignment, timer, order, begin_cell);
     });
     if (mishap) {
       report_failure(cells[mishap->step], mishap->what + " while it was timed");
@@ -189,6 +205,14 @@ void measure(const Assignment& assignment) {
       Record("process").number("number", process++).print();
     }
   }
+}
+
+}  // namespace
+
+void measure(const Assignment& assignment) { measure_in_processes(assignment, nullptr); }
+
+void measure_with(const Assignment& assignment, const Timer& timer) {
+  measure_in_processes(assignment, &timer);
 }
 
 }  // namespace wb::runner

@@ -2,12 +2,29 @@ from typing import Annotated
 
 import typer
 
-from widebench.analysis.formats import Format, render
+from widebench.analysis.formats import Format, Row, render
 from widebench.cli import options, sweep_options
 from widebench.harness import runfiles
 from widebench.harness.progress import tell
 
 _INTERRUPTED = 130
+
+Compilers = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--compiler",
+        metavar="CXX",
+        help="The C++ compiler, with any flags. Repeat it for a column each. Default: $CXX or c++.",
+    ),
+]
+Engine = Annotated[
+    str | None,
+    typer.Option("--engine", metavar="NAME", help="builtin, google-benchmark, nanobench, perf or likwid."),
+]
+Events = Annotated[
+    str | None,
+    typer.Option("--events", metavar="EVENTS", help="perf's list of events, or likwid's counter group."),
+]
 
 
 def command(
@@ -22,42 +39,59 @@ def command(
     aad_bytes: sweep_options.AadBytes = 0,
     target: options.Target = None,
     cpu: options.Cpu = None,
-    compiler: options.Compiler = None,
-    engine: Annotated[str | None, typer.Option(metavar="NAME", help="What does the timing.")] = None,
+    compilers: Compilers = None,
+    engine: Engine = None,
+    events: Events = None,
+    require_counters: sweep_options.RequireCounters = False,
     seed: options.Seed = 0,
     out: sweep_options.Out = runfiles.DEFAULT_DIR,
     modes_dir: options.ModesDirs = None,
     format: options.OutputFormat = Format.TEXT,
 ) -> None:
-    """Build, verify and time modes on this machine, save a run file, and print the table."""
+    """Build, verify and time modes on this machine, save a run file, and print the table.
+
+    Each compiler, and each type of core in a hybrid machine, gets a run file of its own.
+    """
     from widebench.analysis.rows import rows_of
-    from widebench.analysis.sweep_table import sweep_grids
-    from widebench.harness.machine import local_machine
-    from widebench.harness.sweep import sweep
+    from widebench.analysis.sweep_table import grids_of_one_sweep
+    from widebench.harness.runs import Run
+    from widebench.harness.sweep import machines_to_sweep, sweep
 
-    machine = local_machine(target, cpu, compiler)
-    requests = sweep_options.requests(
-        options.catalog(context, modes_dir),
-        machine,
-        modes=modes,
-        impls=impls,
-        sizes=sizes,
-        ops=ops,
-        cases=cases,
-        batch=batch,
-        tweak_bytes=tweak_bytes,
-        aad_bytes=aad_bytes,
-    )
-    runfiles.require_writable(out)
-    run = sweep(requests, machine, engine, seed)
-
-    path = None
+    catalog = options.catalog(context, modes_dir)
+    wanted = [
+        (compiler, machine)
+        for compiler in dict.fromkeys(compilers or [""])
+        for machine in machines_to_sweep(target, cpu, compiler or None)
+    ]
+    runs: list[tuple[str, Run]] = []
+    paths = {}
     try:
-        path = runfiles.save(run, out, run.target)
-    finally:  # a full disk should not cost the table too
-        print(render(rows_of(run, path.name if path else ""), format, sweep_grids(run)), end="")
-    tell(f"saved {path}")
-    if not run.complete:
-        raise typer.Exit(_INTERRUPTED)
-    if any(cell.status == "failed" for cell in run.cells):
+        for compiler, machine in wanted:
+            requests = sweep_options.requests(
+                catalog,
+                machine,
+                modes=modes,
+                impls=impls,
+                sizes=sizes,
+                ops=ops,
+                cases=cases,
+                batch=batch,
+                tweak_bytes=tweak_bytes,
+                aad_bytes=aad_bytes,
+            )
+            runfiles.require_writable(out)
+            run = sweep(requests, machine, engine, seed, events=events, require_counters=require_counters)
+            runs.append((compiler, run))
+            paths[len(runs) - 1] = runfiles.save(run, out, run.target)
+            if not run.complete:
+                raise typer.Exit(_INTERRUPTED)
+    finally:  # a full disk or a later failure should not cost the table too
+        rows: list[Row] = []
+        for number, (_, run) in enumerate(runs):
+            rows += rows_of(run, paths[number].name if number in paths else "")
+        if runs:
+            print(render(rows, format, grids_of_one_sweep(runs)), end="")
+        for path in paths.values():
+            tell(f"saved {path}")
+    if any(row["status"] == "failed" for row in rows):
         raise typer.Exit(1)
