@@ -17,6 +17,7 @@ QUIET_QUANTILE = 0.02  # not the minimum, which calibration error pulls down
 FEWEST_SAMPLES = 3  # for a process to count
 FEWEST_PROCESSES = 6  # the least that gives a 95% interval of a median
 
+NEVER_QUIET = "the core was never quiet, so this may be too high"
 _ABSENT = (errno.ENOENT, errno.ENODEV, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
@@ -38,11 +39,17 @@ def choose_clock(record: Record, paranoid: str = "unknown") -> Clock:
             f"the cycle counter is denied ({errno.errorcode[error]}; perf_event_paranoid is {paranoid}); set "
             "kernel.perf_event_paranoid to 2 or less, and in a container allow perf_event_open"
         )
+    elif error in _ABSENT:
+        detail = (
+            f"the cycle counter is absent ({errno.errorcode[error]}); a virtual machine needs its PMU enabled, "
+            "and a board needs the PMU's kernel driver"
+        )
     elif error:
-        state = "is absent" if error in _ABSENT else "does not open"
-        detail = f"the cycle counter {state} ({errno.errorcode.get(error, error)}: {os.strerror(error)})"
+        detail = (
+            f"the cycle counter does not open ({errno.errorcode.get(error, error)}: {os.strerror(error)})"
+        )
     elif counted < 0:
-        detail = "the cycle counter is shared with other events"
+        detail = "the cycle counter is shared with other events; stop any other profiler"
     elif not 0.9 * expected < counted < 2 * expected:
         detail = f"the cycle counter read {counted} for a chain of {expected} cycles"
     else:

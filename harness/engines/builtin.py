@@ -95,7 +95,7 @@ class Tally:
                 if len(measurement.samples) < sampling.FEWEST_PROCESSES:
                     findings.remarks[number] = "too few quiet processes for a confidence interval"
             elif measurement := sampling.estimate(processes, None):
-                findings.remarks[number] = "the core was never quiet, so this may be too high"
+                findings.remarks[number] = sampling.NEVER_QUIET
             if measurement:
                 findings.measurements[number] = measurement
             else:

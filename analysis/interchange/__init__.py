@@ -1,0 +1,1 @@
+"""Other tools' figures, in and out."""

@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from widebench.analysis.formats import Format, Row, render
+from widebench.cli import options, sweep_options
+from widebench.harness import runfiles
+from widebench.harness.progress import tell, warn
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="Google Benchmark JSON, nanobench JSON, or CSV.")],
+    out: sweep_options.Out = runfiles.DEFAULT_DIR,
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The core that was measured, where the file names none."),
+    ] = None,
+    origin: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Where the figures come from, such as a citation.")
+    ] = None,
+    _modes_dir: options.ModesDirs = None,
+    format: options.OutputFormat = Format.TEXT,
+) -> None:
+    """Save another tool's figures, or a paper's, as a run file that is labelled with their origin."""
+    from widebench.analysis.interchange.importing import import_file
+    from widebench.analysis.rows import rows_of
+    from widebench.analysis.sweep_table import sweep_grids
+
+    runs, warnings = import_file(file, target, origin)
+    runfiles.require_writable(out)
+    for warning in warnings:
+        warn(warning)
+    rows: list[Row] = []
+    for run in runs:
+        path = runfiles.save(run, out, f"{run.target}-imported")
+        tell(f"saved {path}")
+        rows += rows_of(run, path.name)
+    print(render(rows, format, [grid for run in runs for grid in sweep_grids(run)]), end="")
