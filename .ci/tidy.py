@@ -7,21 +7,32 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from widebench.harness.build.packages import not_found
 from widebench.harness.build.runner_sources import RUNNER_DIR, program_jobs
 from widebench.harness.build.store import Compile
 from widebench.harness.build.units import jobs_for
 from widebench.harness.catalog import Catalog
+from widebench.harness.engines import google_benchmark, likwid, nanobench
 from widebench.harness.implementations import implementations_of
 from widebench.harness.machine import Machine, local_machine
 
 ROOT = Path(__file__).absolute().parent.parent
 # Modes and kernels are the same text on every backend, so one of each kind covers them.
 BACKENDS = ("vaes256", "portable")
+NEEDS_LIBRARY = {
+    google_benchmark.MAIN: google_benchmark.PACKAGE,
+    nanobench.MAIN: nanobench.PACKAGE,
+    likwid.COUNTING_MAIN: likwid.MARKER_PACKAGE,
+}
 
 
 def jobs_to_check(machine: Machine) -> list[Compile]:
     """Each source once."""
-    jobs = [job for main in sorted(RUNNER_DIR.glob("*.cpp")) for job in program_jobs(main)]
+    jobs = [job for main in sorted(RUNNER_DIR.rglob("*.cpp")) for job in program_jobs(main)]
+    for main, package in NEEDS_LIBRARY.items():
+        if not machine.library(package):
+            print(f"not checking {main}: {not_found(package)}")
+            jobs = [job for job in jobs if job.source != RUNNER_DIR / main]
     impls = [impl for mode in Catalog() for impl in implementations_of(mode)]
     for name in BACKENDS:
         jobs += [job for impl in impls if impl.name == name for job in jobs_for(impl, machine)]
@@ -47,6 +58,8 @@ def tidy(job: Compile, machine: Machine) -> bool:
             source,
         ]
         includes = [f"-I{folder}" for folder in job.include_dirs]
+        prefixes = filter(None, os.environ.get("CMAKE_PREFIX_PATH", "").split(os.pathsep))
+        includes += [f"-isystem{prefix}/include" for prefix in prefixes]
         result = subprocess.run(
             [*command, "--", *machine.toolchain.compile_flags, *flags, *includes],
             capture_output=True,

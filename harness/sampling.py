@@ -41,8 +41,8 @@ def choose_clock(record: Record, paranoid: str = "unknown") -> Clock:
         )
     elif error in _ABSENT:
         detail = (
-            f"the cycle counter is absent ({errno.errorcode[error]}); a virtual machine needs its PMU enabled, "
-            "and a board needs the PMU's kernel driver"
+            f"the cycle counter is absent ({errno.errorcode[error]}); a virtual machine needs its PMU "
+            "enabled, and a board needs its kernel driver"
         )
     elif error:
         detail = (

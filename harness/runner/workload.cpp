@@ -54,7 +54,8 @@ Workload::Workload(const Cell& cell)
       stride_(round_up(std::max(cell.bytes, output_bytes(cell.impl, cell.bytes)), 64)),
       rounds_(opens_ ? kSealedRounds : ceil_div(tweak_count(cell), cell.batch)),
       inputs_(cell.batch * (opens_ ? rounds_ : 1)),
-      memory_(cell.offset + output_offset() + inputs_ * stride_) {
+      // A masked store that reaches into the guard page costs hundreds of cycles, so a page is left spare.
+      memory_(cell.offset + output_offset() + inputs_ * stride_ + kPageBytes) {
   require_ok(context_.set_key(cell.key), "key setup");
   if (cell.op == "setkey") return;
   if (opens_ && cell.in_place) throw WorkloadError("opening in place would destroy the sealed message");
