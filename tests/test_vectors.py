@@ -21,6 +21,8 @@ SAVED_AS = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "upper-case hex": lambda text: re.sub("[0-9a-f]{6,}", lambda hex: hex[0].upper(), text).encode(),
+    "numbers with a point": lambda text: re.sub(r'(": \d+)', r"\1.0", text).encode(),
+    "spaces in values": lambda text: re.sub(r'": "(.*)"', r'": " \1 "', text).encode(),
     "no final newline": lambda text: text.rstrip().encode(),
     "double spacing": lambda text: text.replace("\n", "\n\n").encode(),
     "no blank lines": lambda text: text.replace("\n\n", "\n").encode(),

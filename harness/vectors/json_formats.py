@@ -1,6 +1,7 @@
 """Wycheproof's format, Google's (Adiantum and HCTR2), and plain lists of cases."""
 
 import json
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -15,7 +16,7 @@ _CHACHA_BLOCK_BYTES = 64
 
 def read_json(text: str) -> Iterator[Entry]:
     try:
-        document = json.loads(text)
+        document = json.loads(text, parse_float=_whole_if_possible)
     except json.JSONDecodeError as error:
         raise MalformedError(f"line {error.lineno}: {error.msg}") from None
     except (RecursionError, ValueError):
@@ -100,7 +101,13 @@ def _padded(entry: Entry) -> Entry:
 
 
 def _word(value: object) -> str:
-    return str(value) if isinstance(value, str | int) else ""
+    return unicodedata.normalize("NFKC", str(value)).strip() if isinstance(value, str | int) else ""
+
+
+def _whole_if_possible(text: str) -> int | float:
+    """Spreadsheets and data frames write 5 as 5.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _object(value: object, what: str) -> dict[str, Any]:
