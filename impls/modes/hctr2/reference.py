@@ -3,7 +3,12 @@
 from collections.abc import Callable
 
 from widebench.impls.primitives.strings import ceil_div, le, xor, zpad
-from widebench.impls.primitives.suite import Suite
+from widebench.impls.primitives.suite import BlockCipher, Suite
+
+
+def xctr(E: BlockCipher, S: bytes, length: int) -> bytes:
+    inputs = (xor(S, le(len(S), i + 1)) for i in range(ceil_div(length, len(S))))
+    return E.encrypt(b"".join(inputs))[:length]
 
 
 class Hctr2:
@@ -24,7 +29,7 @@ class Hctr2:
         MM = xor(M, self._hash(T, N))
         UU = cipher(MM)
         S = xor(MM, UU, self.L)
-        V = xor(N, self._xctr(S, len(N)))
+        V = xor(N, xctr(self.E, S, len(N)))
         U = xor(UU, self._hash(T, V))
         return U + V
 
@@ -33,7 +38,3 @@ class Hctr2:
         if len(M) % n == 0:
             return self.field.horner(self.h, le(n, 16 * len(T) + 2) + zpad(T, n) + M)
         return self.field.horner(self.h, le(n, 16 * len(T) + 3) + zpad(T, n) + zpad(M + b"\x01", n))
-
-    def _xctr(self, S: bytes, length: int) -> bytes:
-        inputs = (xor(S, le(self.n, i + 1)) for i in range(ceil_div(length, self.n)))
-        return self.E.encrypt(b"".join(inputs))[:length]
