@@ -34,14 +34,21 @@ void Gf256Powers::set_key(Gf256 K) {
 
   const Element<Vec> step{broadcast(power.k0), broadcast(power.k1)};
   Element<Vec> powers{load<Vec>(k0.data()), load<Vec>(k1.data())};
-  store(&k1_[kCount], Vec{});
-  store(&d0_d1_[2 * kCount], Gf256Vec{});
-  for (size_t end = kCount; end > 0; end -= kLanes, powers = powers.times(step)) {
-    const size_t start = end - kLanes;
-    const Vec d0 = powers.d0(), d1 = powers.d1();
-    store(&k1_[start], powers.k1);
-    unroll<kLanes>([&](auto i)
-                       WB_LAMBDA { store(&d0_d1_[2 * (start + i)], Gf256{lane(d0, i), lane(d1, i)}); });
+  const auto put = [&](size_t index, auto factors) WB_LAMBDA {
+    store(&tables_[index], factors);
+    store(&tables_[index + kHalves], sum_of_halves(factors));
+  };
+  const auto put_powers = [&](size_t highest, const auto& k) WB_LAMBDA {
+    const Vec d0 = k.d0(), d1 = k.d1();
+    put(k1_index(highest), k.k1);
+    unroll<kLanes>([&](auto i) WB_LAMBDA {
+      put(d0_index(highest) + 2 * i, lane(d0, i));
+      put(d0_index(highest) + 2 * i + 1, lane(d1, i));
+    });
+  };
+  put_powers(0, Element<Vec>{});
+  for (size_t highest = kLanes; highest <= kCount; highest += kLanes, powers = powers.times(step)) {
+    put_powers(highest, powers);
   }
 }
 

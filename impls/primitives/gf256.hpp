@@ -15,6 +15,11 @@ using Gf256 = std::array<Block, 2>;
 // kLanes elements as they lie in memory.
 using Gf256Vec = std::array<Vec, 2>;
 
+template <class V>
+WB_INLINE std::array<V, 2> xor_pairs(std::array<V, 2> a, std::array<V, 2> b) {
+  return {a[0] ^ b[0], a[1] ^ b[1]};
+}
+
 // The element, followed by zeros.
 WB_INLINE Gf256Vec widen_element(Gf256 a) {
   if constexpr (kLanes == 1) {
@@ -34,8 +39,14 @@ class Gf256Powers {
  private:
   friend class Gf256Sum;
 
-  alignas(Vec) std::array<Block, kCount + kLanes> k1_;
-  alignas(Vec) std::array<Block, 2 * (kCount + kLanes)> d0_d1_;
+  // Each table is repeated kHalves further on, for `sum_of_halves`.
+  static constexpr size_t kHalves = 3 * (kCount + kLanes);
+
+  // The tables of k1, and of d0 and d1 by turns, from K^exponent down.
+  static constexpr size_t k1_index(size_t exponent) { return kCount - exponent; }
+  static constexpr size_t d0_index(size_t exponent) { return kCount + kLanes + 2 * (kCount - exponent); }
+
+  alignas(Vec) std::array<Block, 2 * kHalves> tables_;
 };
 
 // X_1 K^m + ... + X_m K with a single reduction, for m <= Gf256Powers::kCount. Terms may come in any order.
@@ -44,8 +55,7 @@ class Gf256Sum {
   static constexpr size_t kParts = 3;
 
   WB_INLINE Gf256Sum(const Gf256Powers& powers, size_t m)
-      : k1_(powers.k1_.data() + (Gf256Powers::kCount - m)),
-        d0_d1_(powers.d0_d1_.data() + 2 * (Gf256Powers::kCount - m)) {}
+      : k1_(&powers.tables_[Gf256Powers::k1_index(m)]), d0_d1_(&powers.tables_[Gf256Powers::d0_index(m)]) {}
 
   // `X` holds the elements from X_(i kLanes + 1) on. Whatever it holds past X_m is ignored.
   WB_INLINE void add(size_t i, Gf256Vec X) {
@@ -56,11 +66,10 @@ class Gf256Sum {
   template <size_t Part>
   WB_INLINE void add_part(size_t i, Gf256Vec X) {
     if constexpr (Part == 0) {
-      s_.add(reverse_bytes(sum_coefficients(X)), load<Vec>(k1_ + i * kLanes));
+      add_product(s_, sum_coefficients(X), k1_ + i * kLanes);
     } else {
       constexpr size_t kHalf = Part - 1;
-      const Vec d = load<Vec>(d0_d1_ + (2 * i + kHalf) * kLanes);
-      a_d_[kHalf % kDiagonalSums].add(reverse_bytes(X[kHalf]), d);
+      add_product(a_d_[kHalf % kDiagonalSums], X[kHalf], d0_d1_ + (2 * i + kHalf) * kLanes);
     }
   }
 
@@ -77,6 +86,10 @@ class Gf256Sum {
  private:
   // Of a0 d0 and of a1 d1. Wider vectors hold the two in alternate lanes.
   static constexpr size_t kDiagonalSums = kLanes == 1 ? 2 : 1;
+
+  static WB_INLINE void add_product(ProductSum<Vec>& sum, Vec a, const Block* factor) {
+    sum.add(reverse_bytes(a), load<Vec>(factor), load<Vec>(factor + Gf256Powers::kHalves));
+  }
 
   // Each element's a0 + a1, in a lane of its own.
   static WB_INLINE Vec sum_coefficients(Gf256Vec X) {

@@ -27,15 +27,13 @@ struct OneMoreBit {
 
 template <class Ending>
 WB_INLINE Gf256 GemHash::absorb(Gf256 state, const uint8_t* data, size_t bytes, Ending ending) const {
-  // The last group has up to one element more than these, for the length.
-  constexpr size_t kGroupVecs = Gf256Powers::kCount / kLanes - 1;
   constexpr size_t kGroupBytes = kGroupVecs * kVecBytes;
 
   // Each group takes its first vector last, and so need not wait for the state.
   for (; bytes + Ending::kExtraBytes > kGroupBytes; data += kGroupBytes, bytes -= kGroupBytes) {
     Gf256Sum sum = group(kGroupVecs * kLanes);
     for (size_t i = 1; i < kGroupVecs; ++i) sum.add(i, load_vec(data, i));
-    sum.add(0, with_state(load_vec(data, 0), state));
+    sum.add(0, xor_pairs(load_vec(data, 0), widen_element(state)));
     state = sum.reduce();
   }
 
@@ -53,7 +51,7 @@ WB_INLINE Gf256 GemHash::absorb(Gf256 state, const uint8_t* data, size_t bytes, 
   size_t i = 1;
   for (; i < bytes / kVecBytes; ++i) sum.add(i, load_vec(data, i));
   for (; i * kLanes < elements; ++i) sum.add(i, padded(i));
-  sum.add(0, with_state(bytes >= kVecBytes ? load_vec(data, 0) : padded(0), state));
+  sum.add(0, xor_pairs(bytes >= kVecBytes ? load_vec(data, 0) : padded(0), widen_element(state)));
   return sum.reduce();
 }
 

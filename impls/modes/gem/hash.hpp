@@ -10,6 +10,8 @@ namespace wb::WB_BACKEND {
 class GemHash {
  public:
   static constexpr size_t kVecBytes = sizeof(Gf256Vec);
+  // A message's last group may have one more, for the length.
+  static constexpr size_t kGroupVecs = Gf256Powers::kCount / kLanes - 1;
 
   void set_key(const uint8_t* key) { powers_.set_key(load<Gf256>(key)); }
 
@@ -30,12 +32,6 @@ class GemHash {
 
   // For kernels that hash between AES rounds.
   [[nodiscard]] WB_INLINE Gf256Sum group(size_t elements) const { return {powers_, elements}; }
-
-  // A group's first vector carries the state.
-  static WB_INLINE Gf256Vec with_state(Gf256Vec X, Gf256 state) {
-    const Gf256Vec wide = widen_element(state);
-    return {X[0] ^ wide[0], X[1] ^ wide[1]};
-  }
 
   static WB_INLINE Gf256Vec load_vec(const uint8_t* data, size_t i) {
     return {load<Vec>(data + i * kVecBytes), load<Vec>(data + i * kVecBytes + sizeof(Vec))};

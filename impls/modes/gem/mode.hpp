@@ -31,12 +31,12 @@ class Gem {
 
     const Gf256 ML = feistel<D>({load(m.in), load(m.in + kBlockBytes)});
     const Gf256 first_hash = hash_.finish(hash_.start(m.tweak, m.tweak_bytes, kFirstBit), MR, bytes, bytes);
-    const Gf256 Z = sum(ML, W_.head(first_hash));
+    const Gf256 Z = xor_pairs(ML, W_.head(first_hash));
     // Here the multiplier has nothing else to do.
     const Gf256 tweak_state = hash_.start(m.tweak, m.tweak_bytes, !kFirstBit);
     const auto [U, V] = hash_(Z);
     const Gf256 second_hash = W_.xor_and_hash(U, V, MR, CR, bytes, hash_, tweak_state);
-    const Gf256 CL = feistel<D>(sum(Z, W_.head(second_hash)));
+    const Gf256 CL = feistel<D>(xor_pairs(Z, W_.head(second_hash)));
     store(m.out, CL[0]);
     store(m.out + kBlockBytes, CL[1]);
   }
@@ -48,8 +48,6 @@ class Gem {
     if constexpr (D == Direction::kDecrypt) X[1] ^= E1_(X[0]);
     return X;
   }
-
-  static WB_INLINE Gf256 sum(Gf256 a, Gf256 b) { return {a[0] ^ b[0], a[1] ^ b[1]}; }
 
   GemHash hash_;
   Aes<KeyBits> E1_, E2_;
