@@ -22,10 +22,18 @@ struct CipherChain {
 
 inline constexpr size_t kMostChains = kInFlight * kLanes;
 
-// Calls `work(group)` on as many messages at a time as can run in step.
+// Adjacent sectors in step crowd into few sets of the L1 cache: into one, if they are 4096 bytes long. Past
+// this many bytes in a group, the evictions cost more than the wider vectors save.
+inline constexpr size_t kChainGroupBytes = 16384;
+
+// Calls `work(group)` on as many messages at a time as should run in step.
 WB_INLINE void for_each_group(Messages messages, auto work) {
-  for (size_t first = 0; first < messages.size(); first += kMostChains) {
-    work(messages.subspan(first, std::min(kMostChains, messages.size() - first)));
+  while (!messages.empty()) {
+    size_t count = kMostChains;
+    while (count > kInFlight && messages[0].bytes > kChainGroupBytes / count) count /= 2;
+    count = std::min(count, messages.size());
+    work(messages.first(count));
+    messages = messages.subspan(count);
   }
 }
 
