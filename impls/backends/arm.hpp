@@ -7,6 +7,8 @@
 
 namespace wb::WB_BACKEND {
 
+inline constexpr bool kIs64Bit = sizeof(void*) == 8;
+
 // The same bits as one of arm_neon.h's types, or back. To Clang those are not generic vectors.
 template <class To, class From>
 WB_INLINE To cast(From from) {
@@ -18,6 +20,32 @@ WB_INLINE uint8x16_t raw(Block block) { return cast<uint8x16_t>(block); }
 template <class V>
 WB_INLINE void keep(V& v) {
   asm volatile("" : "+w"(v));
+}
+
+// Byte i is byte `indices[i]` of the table, or zero if that index exceeds 15.
+WB_INLINE Block look_up(Block table, Block indices) {
+#ifdef __aarch64__
+  return cast<Block>(vqtbl1q_u8(raw(table), raw(indices)));
+#else
+  Block found;
+  asm("vtbl.8 %e0, {%e1, %f1}, %e2\n\tvtbl.8 %f0, {%e1, %f1}, %f2" : "=&w"(found) : "w"(table), "w"(indices));
+  return found;
+#endif
+}
+
+// Loads or stores, and moves p on. In 32-bit code that is one instruction, where an offset would take two.
+template <class Byte>
+WB_INLINE Block take(Byte*& p) {
+  const Block block = cast<Block>(vld1q_u8(p));
+  p += kBlockBytes;
+  if constexpr (!kIs64Bit) asm("" : "+r"(p));
+  return block;
+}
+
+WB_INLINE void put(uint8_t*& p, Block block) {
+  vst1q_u8(p, raw(block));
+  p += kBlockBytes;
+  if constexpr (!kIs64Bit) asm("" : "+r"(p));
 }
 
 WB_INLINE Block reverse_bytes(Block block) {
