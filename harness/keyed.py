@@ -11,6 +11,7 @@ class Keyed(ABC):
 
     def __init__(self, mode: Mode, key: bytes) -> None:
         self.mode = mode
+        self._allowed: set[tuple[str, int]] = set()  # lengths seen before, since a search asks very often
         self._require("key", Lengths(min=mode.key_bytes, max=mode.key_bytes), len(key))
 
     def encrypt(self, tweak: bytes, data: bytes, aad: bytes = b"") -> bytes:
@@ -33,8 +34,10 @@ class Keyed(ABC):
     def _decrypt(self, tweak: bytes, data: bytes, aad: bytes) -> bytes: ...
 
     def _require(self, what: str, allowed: Lengths, length: int) -> None:
-        if length not in allowed:
-            raise ValueError(f"{self.mode.name} takes a {what} of {allowed}, not {length}")
+        if (what, length) not in self._allowed:
+            if length not in allowed:
+                raise ValueError(f"{self.mode.name} takes a {what} of {allowed}, not {length}")
+            self._allowed.add((what, length))
 
     def _require_tweak(self, tweak: bytes) -> None:
         self._require(self.mode.tweak_word, self.mode.tweak, len(tweak))

@@ -119,38 +119,46 @@ class NativeKeyed(Keyed):
         for tweak, data in messages:
             self._require_tweak(tweak)
             self._require("message", self.mode.message, len(data))
-        items = [(tweak, b"", data, len(data), self._output_bytes(len(data))) for tweak, data in messages]
-        return self._call(self._api.encrypt, items)
+        outputs = [ctypes.create_string_buffer(self._output_bytes(len(data))) for _, data in messages]
+        batch = (WbMessage * len(messages))(
+            *(
+                WbMessage(tweak, len(tweak), b"", 0, data, ctypes.addressof(out), len(data))
+                for (tweak, data), out in zip(messages, outputs, strict=True)
+            )
+        )
+        self._call(self._api.encrypt, batch, len(messages), max((len(d) for _, d in messages), default=0))
+        return [out.raw for out in outputs]
 
     def _encrypt(self, tweak: bytes, data: bytes, aad: bytes) -> bytes:
-        return self._call(self._api.encrypt, [(tweak, aad, data, len(data), self._output_bytes(len(data)))])[
-            0
-        ]
+        return self._call_one(self._api.encrypt, tweak, aad, data, len(data), self._output_bytes(len(data)))
 
     def _decrypt(self, tweak: bytes, data: bytes, aad: bytes) -> bytes:
-        length = len(data) - (self._output_bytes(len(data)) - len(data))
-        if length not in self.mode.message or self._output_bytes(length) != len(data):
-            raise NotAuthenticError
-        return self._call(self._api.decrypt, [(tweak, aad, data, length, length)])[0]
+        length = len(data)
+        if self._api.output_bytes:
+            length -= self._output_bytes(len(data)) - len(data)
+            if length not in self.mode.message or self._output_bytes(length) != len(data):
+                raise NotAuthenticError
+        return self._call_one(self._api.decrypt, tweak, aad, data, length, length)
 
     def _output_bytes(self, length: int) -> int:
         return int(self._api.output_bytes(length)) if self._api.output_bytes else length
 
-    def _call(self, call: Any, items: list[tuple[bytes, bytes, bytes, int, int]]) -> list[bytes]:
-        """An item is the tweak, associated data, input, plaintext length and output length."""
-        outputs = [ctypes.create_string_buffer(item[4]) for item in items]
-        messages = (WbMessage * len(items))(
-            *(
-                WbMessage(tweak, len(tweak), aad, len(aad), data, ctypes.addressof(out), length)
-                for (tweak, aad, data, length, _), out in zip(items, outputs, strict=True)
-            )
+    def _call_one(
+        self, call: Any, tweak: bytes, aad: bytes, data: bytes, length: int, out_bytes: int
+    ) -> bytes:
+        """`length` is the plaintext's, in both directions."""
+        out = ctypes.create_string_buffer(out_bytes)
+        self._call(
+            call, WbMessage(tweak, len(tweak), aad, len(aad), data, ctypes.addressof(out), length), 1, length
         )
-        longest = max((item[3] for item in items), default=0)
+        return out.raw
+
+    def _call(self, call: Any, messages: object, count: int, longest: int) -> None:
         with self._lock:
             if longest > self._context.longest:
                 self._context = self._keyed_context(max(longest, 2 * self._context.longest))
-            self._raise_for(call(self._context.address, messages, len(items)))
-        return [out.raw for out in outputs]
+            if status := call(self._context.address, messages, count):
+                self._raise_for(status)
 
     def _keyed_context(self, wanted: int) -> Context:
         context = Context(self._api, self.mode.message.nearest(wanted))

@@ -70,5 +70,8 @@ def command(
 
 def _attacks(name: str) -> list["Attack"]:
     from widebench.analysis.attacks.named import named_attacks
+    from widebench.analysis.hunt.replay import load_attacks
 
+    if name not in named_attacks() and ("/" in name or name.lower().endswith(".json") or Path(name).is_dir()):
+        return load_attacks(Path(name))
     return [named_attacks()[found] for found in match_globs("attack", name, named_attacks())]

@@ -1,0 +1,113 @@
+"""Walks one tree of query sequences, looking for an answer that earlier blocks give away."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from widebench.analysis.attacks.results import Direction
+from widebench.analysis.attacks.shape import BLOCK, Shape
+from widebench.analysis.attacks.subjects import Subject
+from widebench.analysis.hunt.moves import MoveMaker, Space
+from widebench.analysis.hunt.program import Program, Query, as_number
+from widebench.analysis.hunt.windows import RANK_LIMIT, constants, watched
+
+Question = tuple[Direction, bytes, bytes]  # with a tweak and a text
+Basis = list[int]  # entry i is 0, or a vector of i bits
+
+
+class Asked(NamedTuple):
+    query: Query
+    question: Question
+    inverse: Question  # what it makes stale
+    given: int
+    answer: int
+    given_parts: list[int]
+    answer_parts: list[int]
+
+
+class Search:
+    """All under one key. Queries that do not depend on each other are tried in only one order."""
+
+    def __init__(self, subject: Subject, space: Space, rng: Random, budget: int) -> None:
+        self.tried = 0
+        self.complete = True  # false if the budget or the rank limit left anything out
+        self._space, self._budget = space, budget
+        self._shape = Shape(subject.mode)
+        self._keyed = subject.keyed(rng.randbytes(self._shape.key_bytes))
+        self._moves = MoveMaker(space, self._shape)
+        self._values = self._program([self._moves.first()]).draw(self._shape, rng)
+
+    def candidates(self, depth: int) -> Iterator[Program]:
+        """Sequences of `depth` queries whose last answer has a part in the span of the parts before it."""
+        basis = [0] * (8 * BLOCK + 1)
+        _extend(basis, [piece.value(self._values) for piece in constants(self._shape, self._space.width)])
+        seen: set[Question] = set()
+        return self._descend([], self._ask([self._moves.first()], seen), seen, basis, depth)
+
+    def _descend(
+        self, path: list[Asked], options: list[Asked], seen: set[Question], basis: Basis, depth: int
+    ) -> Iterator[Program]:
+        stale = {asked.inverse for asked in path}
+        for index, asked in enumerate(options):
+            if asked.question in stale:
+                continue
+            if self.tried >= self._budget:
+                self.complete = False
+                return
+            extended = basis.copy()
+            _extend(extended, asked.given_parts)
+            gave_away = _extend(extended, asked.answer_parts)
+            longer = [*path, asked]
+            if len(extended) - extended.count(0) >= RANK_LIMIT:
+                self.complete = False
+            elif len(longer) == depth:
+                self.tried += 1
+                if gave_away:
+                    yield self._program([each.query for each in longer])
+            else:
+                given, answer = asked.query.names(len(longer))
+                self._values[given], self._values[answer] = asked.given, asked.answer
+                known = seen | {asked.inverse}
+                new = self._ask(self._moves.after(tuple(a.query.text.length for a in longer)), known)
+                yield from self._descend(longer, options[index + 1 :] + new, known, extended, depth)
+
+    def _ask(self, queries: list[Query], seen: set[Question]) -> list[Asked]:
+        """Those not yet in `seen`. An answer then serves every sequence that has the query in it."""
+        values, keyed, asked = self._values, self._keyed, []
+        for query in queries:
+            tweak, text = self._shape.valid_tweak(query.tweak.value(values)), query.text.value(values)
+            if (question := (query.direction, tweak, text)) in seen:
+                continue
+            seen.add(question)
+            inverse: Question
+            if query.direction == "encrypt":
+                inverse = "decrypt", tweak, keyed.encrypt(tweak, text)
+            else:
+                inverse = "encrypt", tweak, keyed.decrypt(tweak, text)
+            given, answer = as_number(text), as_number(inverse[2])
+            given_parts = self._parts(given, len(text))
+            asked.append(
+                Asked(query, question, inverse, given, answer, given_parts, self._parts(answer, len(text)))
+            )
+        return asked
+
+    def _parts(self, number: int, length: int) -> list[int]:
+        return [
+            number >> 8 * start & (1 << 8 * size) - 1 for start, size in watched(length, self._space.width)
+        ]
+
+    def _program(self, queries: list[Query]) -> Program:
+        return Program(tuple(queries), self._space.difference.hex())
+
+
+def _extend(basis: Basis, vectors: list[int]) -> bool:
+    """Returns whether any was in the span already. This is the inner loop, hence no labels."""
+    dependent = False
+    for vector in vectors:
+        while row := basis[vector.bit_length()]:
+            vector ^= row
+        if vector:
+            basis[vector.bit_length()] = vector
+        else:
+            dependent = True
+    return dependent
