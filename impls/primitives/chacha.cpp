@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "primitives/integer_lanes.hpp"
+
 namespace wb::WB_BACKEND {
 namespace {
 
@@ -15,6 +17,10 @@ constexpr size_t kSimdLanes = sizeof(Simd) / 16;
 constexpr size_t kRowsBytes = sizeof(Rows);
 constexpr Row kSigma{0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};  // "expand 32-byte k"
 
+// A round of one state has four chains, too few where vector latency is two cycles (Zen 5). Out-of-order
+// cores with wide vectors therefore take two states, even though AVX2 must then keep half of them in memory.
+constexpr size_t kMostStates = sizeof(Simd) > 16 ? 2 : 1;
+
 // N quarter rounds in step; `at(i, r)` is row r of the ith.
 template <size_t N>
 WB_INLINE void quarter_rounds(auto&& at) {
@@ -24,15 +30,32 @@ WB_INLINE void quarter_rounds(auto&& at) {
     constexpr size_t kRotated = 3 - kSum;
     unroll<N>([&](auto i) WB_LAMBDA {
       at(i, kSum) += at(i, kSum + 1);
-      at(i, kRotated) = rotate_left<kRotations[step]>(at(i, kRotated) ^ at(i, kSum));
+      at(i, kRotated) = rotate_words<kRotations[step]>(at(i, kRotated) ^ at(i, kSum));
+      // Otherwise the compiler reorders the steps, and spills more.
+      if constexpr (sizeof(at(i, 0)) > 16) keep(at(i, kRotated));
     });
   });
 }
 
+// The rounds of states of 16 words each, with `InStep` quarter rounds in step. W is a word or a vector.
+template <size_t InStep, class W, size_t N>
+WB_INLINE void permute_words(int rounds, std::array<W, N>& x) {
+  for (int round = 0; round < rounds; round += 2) {
+    unroll<2>([&](auto slant) WB_LAMBDA {
+      unroll<N / 4 / InStep>([&](auto group) WB_LAMBDA {
+        quarter_rounds<InStep>([&](size_t i, size_t row) WB_LAMBDA -> W& {
+          const size_t column = group * InStep + i;
+          return x[column / 4 * 16 + 4 * row + (column + slant * row) % 4];
+        });
+      });
+    });
+  }
+}
+
 // Row 1 is computed last and needed first, so the other three move to line up the diagonals.
-template <class W, size_t N>
-WB_INLINE void permute_rows(int rounds, std::array<std::array<W, 4>, N>& x) {
-  const auto at = [&](size_t i, size_t row) WB_LAMBDA -> W& { return x[i][row]; };
+template <size_t N>
+WB_INLINE void permute_rows(int rounds, std::array<Rows, N>& x) {
+  const auto at = [&](size_t i, size_t row) WB_LAMBDA -> Words& { return x[i][row]; };
   const auto turn = [&](size_t right, size_t left) WB_LAMBDA {
     unroll<N>([&](auto i) WB_LAMBDA {
       x[i][right] = shuffle_in_lanes<3, 0, 1, 2>(x[i][right]);
@@ -66,6 +89,11 @@ WB_INLINE std::array<Simd, 4> serialise(const std::array<W, 4>& rows) {
   }
 }
 
+[[gnu::noinline]] void xor_last_bytes(std::array<Simd, 4> stream, const uint8_t* in, uint8_t* out,
+                                      size_t bytes) {
+  for (size_t i = 0; i < 4; ++i) store_within(out, bytes, i, load_within<Simd>(in, bytes, i) ^ stream[i]);
+}
+
 // XORs set `set` of rows into a buffer that may end before it does.
 WB_INLINE void xor_rows(const Rows& rows, size_t set, const uint8_t* in, uint8_t* out, size_t bytes) {
   const auto stream = serialise(rows);
@@ -74,10 +102,8 @@ WB_INLINE void xor_rows(const Rows& rows, size_t set, const uint8_t* in, uint8_t
       const size_t offset = set * kRowsBytes + i * sizeof(Simd);
       store(out + offset, load<Simd>(in + offset) ^ stream[i]);
     });
-  } else {
-    unroll<4>([&](auto i) WB_LAMBDA {
-      store_within(out, bytes, 4 * set + i, load_within<Simd>(in, bytes, 4 * set + i) ^ stream[i]);
-    });
+  } else if (const size_t offset = set * kRowsBytes; offset < bytes) {
+    xor_last_bytes(stream, in + offset, out + offset, bytes - offset);
   }
 }
 
@@ -104,34 +130,35 @@ void xor_by_rows(int rounds, const State& state, const uint8_t* in, uint8_t* out
   });
 }
 
-// Four sets. The counter is a multiple of their blocks, so adding to its low word cannot carry.
-WB_INLINE void xor_by_words(int rounds, const State& state, const uint8_t* in, uint8_t* out, size_t bytes) {
+// Four sets for each state. The counter is a multiple of their blocks, so adding to its low word cannot
+// carry.
+template <size_t States>
+void xor_by_words(int rounds, const State& state, const uint8_t* in, uint8_t* out, size_t bytes) {
   // Word j of lane l becomes block l of set j.
   Words counts;
   unroll<4 * kSimdLanes>([&](auto i) WB_LAMBDA { counts[i()] = i % 4 * kSimdLanes + i / 4; });
-  const auto initial = [&](size_t word)
-                           WB_LAMBDA { return (word == 12 ? counts : Words{}) + state[word / 4][word % 4]; };
+  const auto initial = [&](uint32_t i) WB_LAMBDA {
+    const uint32_t word = i % 16, blocks_before = i / 16 * 4 * kSimdLanes;
+    return (word == 12 ? counts + blocks_before : Words{}) + state[word / 4][word % 4];
+  };
 
-  std::array<Words, 16> x;
-  unroll<16>([&](auto word) WB_LAMBDA { x[word] = initial(word); });
-  for (int round = 0; round < rounds; round += 2) {
-    quarter_rounds<4>([&](size_t i, size_t row) WB_LAMBDA -> Words& { return x[4 * row + i]; });
-    quarter_rounds<4>([&](size_t i, size_t row) WB_LAMBDA -> Words& { return x[4 * row + (i + row) % 4]; });
-  }
+  std::array<Words, 16 * States> x;
+  unroll<x.size()>([&](auto i) WB_LAMBDA { x[i] = initial(i); });
+  // AVX2 has registers for two quarter rounds in step, and leaves the rest of the overlap to the core.
+  permute_words<sizeof(Simd) == 32 ? 2 : 4 * States>(rounds, x);
 
-  std::array<Rows, 4> sets;
-  unroll<4>([&](auto row) WB_LAMBDA {
-    const auto word = [&](size_t i) WB_LAMBDA { return x[4 * row + i] + initial(4 * row + i); };
-    const Words low01 = shuffle_in_lanes<0, 4, 1, 5>(word(0), word(1));
-    const Words low23 = shuffle_in_lanes<0, 4, 1, 5>(word(2), word(3));
-    const Words high01 = shuffle_in_lanes<2, 6, 3, 7>(word(0), word(1));
-    const Words high23 = shuffle_in_lanes<2, 6, 3, 7>(word(2), word(3));
-    sets[0][row] = shuffle_in_lanes<0, 2>(low01, low23);
-    sets[1][row] = shuffle_in_lanes<1, 3>(low01, low23);
-    sets[2][row] = shuffle_in_lanes<0, 2>(high01, high23);
-    sets[3][row] = shuffle_in_lanes<1, 3>(high01, high23);
+  unroll<States>([&](auto s) WB_LAMBDA {
+    std::array<Rows, 4> transposed;
+    unroll<4>([&](auto row) WB_LAMBDA {
+      const auto word = [&](size_t i)
+                            WB_LAMBDA { return x[16 * s + 4 * row + i] + initial(16 * s + 4 * row + i); };
+      transposed[row] = transpose_words(word(0), word(1), word(2), word(3));
+    });
+    unroll<4>([&](auto set) WB_LAMBDA {
+      const Rows rows{transposed[0][set], transposed[1][set], transposed[2][set], transposed[3][set]};
+      xor_rows(rows, 4 * s + set, in, out, bytes);
+    });
   });
-  unroll<4>([&](auto set) WB_LAMBDA { xor_rows(sets[set], set, in, out, bytes); });
 }
 
 }  // namespace
@@ -139,25 +166,32 @@ WB_INLINE void xor_by_words(int rounds, const State& state, const uint8_t* in, u
 void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t* in, uint8_t* out,
                 size_t bytes) {
   State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(Block{0, nonce})};
-  while (bytes > 2 * kRowsBytes) {
-    xor_by_words(rounds, state, in, out, bytes);
-    state[3] = as<uint32_t>(as<uint64_t>(state[3]) + Block{4 * kSimdLanes, 0});
-    const size_t done = std::min(bytes, 4 * kRowsBytes);
+  while (bytes > 4 * kRowsBytes) {
+    constexpr size_t kSets = 4 * kMostStates;
+    xor_by_words<kMostStates>(rounds, state, in, out, bytes);
+    state[3] = as<uint32_t>(as<uint64_t>(state[3]) + Block{kSets * kSimdLanes, 0});
+    const size_t done = std::min(bytes, kSets * kRowsBytes);
     in += done;
     out += done;
     bytes -= done;
   }
-  if (bytes > kRowsBytes) {
+  if (bytes > 2 * kRowsBytes) {
+    xor_by_words<1>(rounds, state, in, out, bytes);
+  } else if (bytes > kRowsBytes) {
     xor_by_rows<2>(rounds, state, in, out, bytes);
   } else if (bytes > 0) {
     xor_by_rows<1>(rounds, state, in, out, bytes);
   }
 }
 
+// One block waits on latency alone, and integer registers have the least.
 ChaChaKey hchacha(int rounds, const ChaChaKey& key, Block nonce) {
-  std::array<State, 1> x{State{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(nonce)}};
-  permute_rows(rounds, x);
-  return {as<uint64_t>(x[0][0]), as<uint64_t>(x[0][3])};
+  const State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(nonce)};
+  std::array<uint32_t, 16> x;
+  unroll<16>([&](auto i) WB_LAMBDA { x[i] = state[i / 4][i % 4]; });
+  permute_words<2>(rounds, x);
+  const auto pair = [&](size_t i) WB_LAMBDA { return x[i] | uint64_t{x[i + 1]} << 32; };
+  return {Block{pair(0), pair(2)}, Block{pair(12), pair(14)}};
 }
 
 }  // namespace wb::WB_BACKEND

@@ -8,12 +8,13 @@ namespace wb::WB_BACKEND {
 // The sum of the lanes, in each 64-bit half.
 template <class V>
 WB_INLINE Block add_lanes(V v) {
-  if constexpr (sizeof(V) == kBlockBytes) {
-    return v;
-  } else {
-    const auto halves = std::bit_cast<std::array<Vector<uint64_t, sizeof(V) / 2>, 2>>(v);
-    return add_lanes(halves[0] + halves[1]);
+  if constexpr (sizeof(V) == 64) {
+    v += shuffle<4, 5, 6, 7, 0, 1, 2, 3>(v, v);
+    v += shuffle<2, 3, 0, 1, 6, 7, 4, 5>(v, v);
+  } else if constexpr (sizeof(V) == 32) {
+    v += shuffle<2, 3, 0, 1>(v, v);
   }
+  return lane(v, 0);
 }
 
 // `rotate_left` for one 32-bit word too, so that a round is written once for words and vectors.

@@ -1,16 +1,14 @@
 #include "primitives/nh.hpp"
 
+#include "primitives/integer_lanes.hpp"
+
 namespace wb::WB_BACKEND {
 namespace {
 
 // The sums of the words of a, and of b.
 template <class V>
 WB_INLINE Block sum_words(V a, V b) {
-  const V pairs = shuffle_in_lanes<0, 2>(a, b) + shuffle_in_lanes<1, 3>(a, b);
-  const auto lanes = std::bit_cast<std::array<Block, sizeof(V) / kBlockBytes>>(pairs);
-  Block sums{};
-  unroll<lanes.size()>([&](auto i) WB_LAMBDA { sums += lanes[i]; });
-  return sums;
+  return add_lanes(shuffle_in_lanes<0, 2>(a, b) + shuffle_in_lanes<1, 3>(a, b));
 }
 
 }  // namespace

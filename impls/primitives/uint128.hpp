@@ -23,13 +23,12 @@ struct Uint128 {
   static WB_INLINE Uint128 of(Block block) { return {block[0], block[1]}; }
   [[nodiscard]] WB_INLINE Block block() const { return Block{low, high}; }
 
+  // Not through `__uint128_t`, since GCC 12 then passes each operand through memory.
   WB_INLINE Uint128 operator+(Uint128 other) const {
-#ifdef __SIZEOF_INT128__
-    return std::bit_cast<Uint128>(std::bit_cast<__uint128_t>(*this) + std::bit_cast<__uint128_t>(other));
-#else
     const uint64_t sum = low + other.low;
+    if constexpr (sizeof(size_t) == 8) return {sum, high + other.high + (sum < low)};
+    // On a 32-bit core that comparison could become a branch.
     return {sum, high + other.high + (((low & other.low) | ((low | other.low) & ~sum)) >> 63)};
-#endif
   }
 
   WB_INLINE Uint128 operator+(uint64_t other) const { return *this + Uint128{other, 0}; }
