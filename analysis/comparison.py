@@ -11,12 +11,13 @@ from widebench.analysis.formats import Grid, Row, show
 from widebench.harness import runfiles
 from widebench.harness.errors import UsageError
 from widebench.harness.runs import Cell, Measurement, Run
-from widebench.harness.sampling import NEVER_QUIET, median_interval
+from widebench.harness.sampling import NEVER_QUIET, PROBE_TOLERANCE, median_interval
 from widebench.harness.scenarios import THROUGHPUT
 
 FASTER, SLOWER, TOO_CLOSE = "faster", "slower", "too close to call"
 # A run's own intervals miss what all its processes share: where the code lies, and the host's mood.
-DRIFT = 0.03
+# This much, with those intervals, falls about midway between no change and a change of 10%.
+DRIFT = 0.04
 _CONTENTION = 2.0  # the most that a busy sibling thread costs
 _UNITS = ("cycles", "ns", "instructions")  # in order of preference
 _IDENTITY = ("mode", "impl", "op", "bytes", "batch", "tweak_bytes", "aad_bytes", "case")
@@ -83,7 +84,9 @@ def load_run(path: Path) -> Run:
 def compare(a: Run, b: Run, drift: float = DRIFT) -> list[Pair]:
     if (a.clock.label == "emulated") != (b.clock.label == "emulated"):
         raise UsageError("one run is emulated and the other is not; instructions under QEMU are not time")
-    pairs = [Pair(x, y, _change(x, y, drift) if x and y else None) for x, y in _match(a.cells, b.cells)]
+    excesses = _contention(a, b), _contention(b, a)
+    matches = _match(a.cells, b.cells)
+    pairs = [Pair(x, y, _change(x, y, drift, excesses) if x and y else None) for x, y in matches]
     if not any(pair.a and pair.b for pair in pairs):
         raise UsageError("the runs have no mode, operation and size in common")
     return pairs
@@ -93,7 +96,21 @@ def differences(a: Run, b: Run) -> list[str]:
     """What else than the code could explain a change."""
     ours, theirs = _circumstances(a), _circumstances(b)
     differing = [name for name in ours if name in theirs and ours[name] != theirs[name]]
-    return [f"the runs differ in {name}: {ours[name]} in A, {theirs[name]} in B" for name in differing]
+    found = [f"the runs differ in {name}: {ours[name]} in A, {theirs[name]} in B" for name in differing]
+    for side, excess in {"A": _contention(a, b), "B": _contention(b, a)}.items():
+        if excess > 1:
+            found.append(
+                f"the core was busy throughout {side}, whose figures may be {excess - 1:.0%} too high"
+            )
+    return found
+
+
+def _contention(run: Run, other: Run) -> float:
+    """A run that never had the core to itself cannot tell. Another run's quieter probe gives it away."""
+    own, others = run.clock.quiet_probe_cycles, other.clock.quiet_probe_cycles
+    if run.target == other.target and own and others and own > others * (1 + PROBE_TOLERANCE):
+        return own / others
+    return 1
 
 
 def _circumstances(run: Run) -> dict[str, str]:
@@ -128,8 +145,8 @@ def _unique(cells: Sequence[Cell], fields: Sequence[str], taken: set[int]) -> di
     return {key: position for position, key in keys.items() if counts[key] == 1}
 
 
-def _change(a: Cell, b: Cell, drift: float) -> Change | None:
-    """Each run's own error is independent, so they add in quadrature. The drift is added on top."""
+def _change(a: Cell, b: Cell, drift: float, excesses: tuple[float, float]) -> Change | None:
+    """The runs' own errors add in quadrature. On top come the drift, and any excess from contention."""
     if not a.measurement or not b.measurement:
         return None
     unit = next(
@@ -144,8 +161,8 @@ def _change(a: Cell, b: Cell, drift: float) -> Change | None:
     b_down, b_up = _errors(b.measurement, unit, drift)
     low = after / before / math.exp(math.hypot(b_down, a_up)) / (1 + drift)
     high = after / before * math.exp(math.hypot(b_up, a_down)) * (1 + drift)
-    low /= _CONTENTION if b.reason == NEVER_QUIET else 1
-    high *= _CONTENTION if a.reason == NEVER_QUIET else 1
+    low /= _CONTENTION if b.reason == NEVER_QUIET else excesses[1]
+    high *= _CONTENTION if a.reason == NEVER_QUIET else excesses[0]
     return Change(unit, before, after, low, high)
 
 

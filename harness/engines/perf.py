@@ -68,7 +68,7 @@ def _stat(findings: Findings, runner: Path, number: int, calls: int) -> str:
             ]
             records = _tools.run_under(command, runner, lines, pipes)
             if not any(record["record"] == "counted" for record in records):
-                raise HarnessError("the runner did not finish under perf")
+                raise HarnessError("perf ran nothing to its end")
             return output.read()
     finally:
         for descriptor in pipes:

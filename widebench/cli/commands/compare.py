@@ -19,7 +19,7 @@ def command(
     ] = None,
     drift: Annotated[
         str | None,
-        typer.Option(metavar="PERCENT", help="How far sweeps of the same code may differ. Default: 3%."),
+        typer.Option(metavar="PERCENT", help="How far sweeps of the same code may differ. Default: 4%."),
     ] = None,
     _modes_dir: options.ModesDirs = None,
     format: options.OutputFormat = Format.TEXT,

@@ -20,6 +20,8 @@ def command(
     from widebench.analysis.comparison import load_run
     from widebench.analysis.interchange.google_benchmark import document
 
+    if out and (out.is_dir() or (out.is_file() and runfiles.FORMAT in read_text(out))):
+        raise UsageError(f"{out} is a folder or a run file; name another file")
     run = load_run(source)
     untimed = sum(not (cell.measurement and cell.measurement.ns) for cell in run.cells)
     if untimed == len(run.cells):
@@ -29,12 +31,6 @@ def command(
     text = json.dumps(document(run), indent=1, allow_nan=False) + "\n"
     if out is None:
         print(text, end="")
-    elif out.is_dir() or (out.is_file() and _is_run_file(out)):
-        raise UsageError(f"{out} is a folder or a run file; name another file")
     else:
         write_atomically(out, text.encode())
         tell(f"saved {out}")
-
-
-def _is_run_file(path: Path) -> bool:
-    return runfiles.FORMAT in read_text(path)
