@@ -1,0 +1,9 @@
+"""XCB's padding flaw alone: the hash cannot tell zeros from padding."""
+
+from sketch_parts import hbsh, sound_hash
+
+KEY_BYTES, TWEAK_BYTES, MIN_BYTES, STEP_BYTES = 32, 16, 32, 1
+
+encrypt, decrypt = hbsh(
+    hash_in=lambda key, tweak, body: sound_hash(key, tweak, body + bytes(-len(body) % 16))
+)
