@@ -75,7 +75,7 @@ def test_it_finds_the_padding_flaw_of_xcb_aes():
         ("no_block_cipher", 3, f"Let d = {DIFFERENCES[0].hex()}."),
         ("padded_hash", 2, "|| zeros(5) ||"),
         ("tweak_in_text", 2, "C2 = Enc(T ^ d, P2), where P2 = P1 ^ (d || zeros(48))"),
-        ("unhashed_tail", 2, "75 bytes"),
+        ("unhashed_tail", 2, "P1 ^ (zeros(16) || d || zeros(11))"),
         ("short_counter", 1, "C1[4112:4128] = "),
         ("one_hash_xcb", 3, "P1[0:48] || C1[48:64]"),
     ],

@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from tests.support import assert_usage_error, widebench
+from tests.support import ROOT, assert_usage_error, widebench
 from widebench.analysis.attacks import guard
 from widebench.analysis.attacks.subjects import sketch_subject
+from widebench.analysis.hunt.display import describe
 from widebench.analysis.hunt.run import hunt
 from widebench.harness.errors import UsageError
 
@@ -114,3 +115,10 @@ def test_what_a_sketch_prints_stays_out_of_the_table(tmp_path):
     ]
     assert "debugging" in outcome.err
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_manuals_sketch_falls_as_the_manual_shows(tmp_path):
+    manual = (ROOT / "docs" / "attacks.md").read_text()
+    (tmp_path / "design.py").write_text(manual.split("```python\n")[1].split("```")[0])
+    shown = manual.split("breaks it:\n\n```\n")[1].split("```")[0]
+    assert describe(hunt(sketch_subject(tmp_path / "design.py"))).startswith(shown)

@@ -94,7 +94,7 @@ class HuntRun(Stored):
             "queries": len(find.program.queries) if find else None,
             "tried": self.tried,
             "impl": self.impl,
-            "equation": find and Wording(find.program, find.tweak_bytes).equation(find.equations[0]),
-            "held": find and find.held,
-            "trials": find and find.trials,
+            "equation": Wording(find.program, find.tweak_bytes).equation(find.equations[0]) if find else None,
+            "held": find.held if find else None,
+            "trials": find.trials if find else None,
         }

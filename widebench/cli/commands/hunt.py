@@ -56,7 +56,7 @@ def command(
         saved = _save(run, out or FINDS_DIR) if out or run.find else None
         if saved and run.find:
             tell(f"to replay it: {shlex.join(['widebench', 'attack', str(saved), *_naming(subject)])}")
-        rows.append({**run.row(), "file": saved and str(saved)})
+        rows.append({**run.row(), "file": str(saved) if saved else None})
     grid = Grid.of(rows, ["mode", "found", "queries", "tried", "equation"])
     print(render(rows, format, [grid]), end="")
 
