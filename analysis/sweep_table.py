@@ -146,16 +146,15 @@ def _figures(run: Run, op: str, size: int) -> dict[str, str]:
             if whole
             else {"instr/B": "instructions_per_byte", "instr": "instructions_per_op"}
         )
-    return (
-        {"cycles": "cycles_per_op", "ns": "ns_per_op"}
-        if whole
-        else {"cycles/B": "cycles_per_byte", "MB/s": "mb_per_s"}
-    )
+    if whole:
+        return {"cycles": "cycles_per_op", "ns": "ns_per_op"}
+    times = {"ns": "ns_per_op"} if run.origin else {}  # which may be all that was imported
+    return {"cycles/B": "cycles_per_byte", **times, "MB/s": "mb_per_s"}
 
 
 def _figure(row: SweepRow, name: str) -> str:
     value = row.get(name)
-    return show(value) if value is None or name.endswith("per_byte") else f"{value:.0f}"
+    return show(value) if value is None or value < 10 or name.endswith("per_byte") else f"{value:.0f}"
 
 
 def _line_fields(rows: Sequence[SweepRow]) -> list[str]:

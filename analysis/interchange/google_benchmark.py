@@ -50,7 +50,7 @@ def _cell(name: str, repetitions: list[tuple[int, _Row]], warnings: list[str]) -
             blank = blank_here
             warnings.append(f"row {number} ({name}): {blank['status']}: {blank['reason']}")
             continue
-        scale = _NS_PER_UNIT.get(str(row.get("time_unit")).lower())
+        scale = _NS_PER_UNIT.get(str(row.get("time_unit")).strip().lower())
         if scale is None:
             unit = row.get("time_unit")
             raise UsageError(f"row {number} ({name}): the time_unit is {unit!r}, not ns, us, ms or s")

@@ -134,7 +134,7 @@ def _cells(
     if first_word in _AGGREGATES or entries[0]["mode"].lower() in _AGGREGATES:
         warnings.append(f"{where}: left out, since it is an aggregate")
         return
-    if sum(map(bool, values)) == 1 and not layout.sizes:
+    if sum(map(bool, values)) == 1:
         warnings.append(f"{where}: left out, since it holds only {first_word!r}")
         return
     if any(values[len(layout.headings) :]):
