@@ -1,0 +1,1 @@
+"""The papers' security theorems, evaluated in exact arithmetic."""
