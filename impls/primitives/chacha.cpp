@@ -40,7 +40,7 @@ WB_INLINE void quarter_rounds(auto&& at) {
 // The rounds of states of 16 words each, with `InStep` quarter rounds in step. W is a word or a vector.
 template <size_t InStep, class W, size_t N>
 WB_INLINE void permute_words(int rounds, std::array<W, N>& x) {
-  for (int round = 0; round < rounds; round += 2) {
+  for (; rounds > 0; rounds -= 2) {
     unroll<2>([&](auto slant) WB_LAMBDA {
       unroll<N / 4 / InStep>([&](auto group) WB_LAMBDA {
         quarter_rounds<InStep>([&](size_t i, size_t row) WB_LAMBDA -> W& {
@@ -63,7 +63,7 @@ WB_INLINE void permute_rows(int rounds, std::array<Rows, N>& x) {
       x[i][left] = shuffle_in_lanes<1, 2, 3, 0>(x[i][left]);
     });
   };
-  for (int round = 0; round < rounds; round += 2) {
+  for (; rounds > 0; rounds -= 2) {
     quarter_rounds<N>(at);
     turn(0, 2);
     quarter_rounds<N>(at);

@@ -65,13 +65,21 @@ class AdiantumHash {
   }
 
   [[nodiscard]] Uint128 finish(Uint128 H_T, const uint8_t* data, size_t bytes) const {
+    if (bytes == 0) return H_T;
+    const auto nh = [&](size_t offset) {
+      return K_N_.hash(data + offset, std::min(Nh::kChunkBytes, bytes - offset));
+    };
+    const auto absorb = [&](Poly1305::State state, const Nh::Digest& sums) WB_LAMBDA {
+      return K_L_.absorb(K_L_.absorb(state, Uint128{sums[0], sums[1]}), Uint128{sums[2], sums[3]});
+    };
+
+    // Poly1305 runs one chunk behind. Waiting for NH's newest sums would stall the next chunk.
     Poly1305::State state{};
-    for (size_t offset = 0; offset < bytes; offset += Nh::kChunkBytes) {
-      const Nh::Digest sums = K_N_.hash(data + offset, std::min(Nh::kChunkBytes, bytes - offset));
-      state = K_L_.absorb(state, Uint128{sums[0], sums[1]});
-      state = K_L_.absorb(state, Uint128{sums[2], sums[3]});
+    Nh::Digest sums = nh(0);
+    for (size_t offset = Nh::kChunkBytes; offset < bytes; offset += Nh::kChunkBytes) {
+      state = absorb(state, std::exchange(sums, nh(offset)));
     }
-    return H_T + Poly1305::finish(state);
+    return H_T + Poly1305::finish(absorb(state, sums));
   }
 
  private:
