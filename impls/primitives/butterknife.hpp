@@ -12,11 +12,29 @@ class ButterKnife {
   static constexpr size_t kTrunkRounds = 7, kBranchRounds = 8, kBranches = 8;
   static constexpr size_t kOutputVecs = kBranches / kLanes;
 
+  // For the first `Vecs` vectors of an output.
+  template <size_t Vecs>
+  struct RoundKeys {
+    std::array<Vec, kTrunkRounds> trunk;
+    std::array<std::array<Vec, Vecs>, kBranchRounds + 1> branches;
+  };
+
   void set_key(const uint8_t* key) {
+    constexpr uint64_t kColumn = 0x01010101;
     Block tk2 = load(key);
     uint64_t rcon = 0x2f;
-    for (Block& subkey : subkeys_) {
-      subkey = tk2 ^ Block{0x08040201 | rcon * 0x01010101 << 32, 0};
+    for (size_t round = 0; round <= kTrunkRounds + kBranchRounds; ++round) {
+      const Block subkey = tk2 ^ Block{0x08040201 | rcon * kColumn << 32, 0};
+      if (round < kTrunkRounds) {
+        keys_.trunk[round] = broadcast(subkey);
+      } else {
+        // A branch's number, from 1, is in each byte of the third column.
+        for (size_t i = 0; i < kOutputVecs; ++i) {
+          keys_.branches[round - kTrunkRounds][i] =
+              broadcast(subkey) ^
+              (lane_numbers(Block{0, kColumn}) + broadcast(Block{0, (i * kLanes + 1) * kColumn}));
+        }
+      }
       const auto bytes = as<uint8_t>(permute<1>(tk2));
       tk2 = as<uint64_t>(bytes << 1 | ((bytes >> 7 ^ bytes >> 5) & 1));
       rcon = rcon << 1 ^ (rcon >> 7) * 0x11b;
@@ -30,12 +48,14 @@ class ButterKnife {
     WB_INLINE Tweaked(const ButterKnife& keyed, Block tweak) {
       const Vec tk1 = broadcast(tweak);
       unroll<kTrunkRounds + kBranchRounds + 1>([&](auto round) WB_LAMBDA {
-        const Vec stk = broadcast(keyed.subkeys_[round]) ^ permute<round % kPermutationOrder>(tk1);
+        const Vec permuted = permute<round % kPermutationOrder>(tk1);
         if constexpr (round < kTrunkRounds) {
-          trunk_keys_[round] = stk;
+          keys_.trunk[round] = keyed.keys_.trunk[round] ^ permuted;
         } else {
-          unroll<Vecs>([&](auto i)
-                           WB_LAMBDA { branch_keys_[round - kTrunkRounds][i] = stk ^ branch_numbers(i); });
+          constexpr size_t kRound = round - kTrunkRounds;
+          unroll<Vecs>([&](auto i) WB_LAMBDA {
+            keys_.branches[kRound][i] = keyed.keys_.branches[kRound][i] ^ permuted;
+          });
         }
       });
     }
@@ -45,21 +65,21 @@ class ButterKnife {
     WB_INLINE void trunk(std::array<Vec, N>& x) const {
       aes_full_rounds<kTrunkRounds>(x, [&](auto round, auto /*i*/) WB_LAMBDA {
         if constexpr (round < kTrunkRounds) {
-          return trunk_keys_[round];
+          return keys_.trunk[round];
         } else {
           return Vec{};
         }
       });
     }
 
-    // The outputs of N / Vecs fork states, each given in every lane. `between(step)` runs for each round.
+    // The outputs for some fork states, each given in every lane. `between(step)` runs once a round.
     template <size_t Forks, class Work = NoWork>
     WB_INLINE auto branches(const std::array<Vec, Forks>& forks, Work&& between = {}) const {
       std::array<Vec, Forks * Vecs> x;
       unroll<Forks * Vecs>([&](auto i) WB_LAMBDA { x[i] = forks[i / Vecs]; });
       aes_full_rounds<kBranchRounds>(x, [&](auto round, auto i) WB_LAMBDA {
         if constexpr (round > 1 && i == 0) between(Index<round - 2>());
-        const Vec key = branch_keys_[round][i % Vecs];
+        const Vec key = keys_.branches[round][i % Vecs];
         return round == kBranchRounds ? key ^ forks[i / Vecs] : key;
       });
       between(Index<kBranchRounds - 1>());
@@ -67,8 +87,7 @@ class ButterKnife {
     }
 
    private:
-    std::array<Vec, kTrunkRounds> trunk_keys_;
-    std::array<std::array<Vec, Vecs>, kBranchRounds + 1> branch_keys_;
+    RoundKeys<Vecs> keys_;
   };
 
  private:
@@ -88,13 +107,7 @@ class ButterKnife {
     }(std::make_index_sequence<kBlockBytes>());
   }
 
-  // Branches count from 1, in each byte of the third column.
-  static WB_INLINE Vec branch_numbers(size_t vector) {
-    constexpr uint64_t kColumn = 0x01010101;
-    return lane_numbers(Block{0, kColumn}) + broadcast(Block{0, (vector * kLanes + 1) * kColumn});
-  }
-
-  std::array<Block, kTrunkRounds + kBranchRounds + 1> subkeys_;  // TK2's part, with the round constants
+  RoundKeys<kOutputVecs> keys_;  // under the zero tweak
 };
 
 }  // namespace wb::WB_BACKEND
