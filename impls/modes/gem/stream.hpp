@@ -1,8 +1,7 @@
 // XORs a key stream in, and hashes the output over GF(2^256) between the cipher's rounds.
 //
 // The stream is a Source, as keystream.hpp describes. That file's loop hashes vector by vector, but this
-// field's elements come in pairs of vectors, and its nine sums do not fit the registers beside a batch of
-// AES.
+// field's elements come in pairs of vectors, and a reduction costs too much to do for every batch.
 #pragma once
 
 #include <algorithm>
