@@ -128,4 +128,5 @@ class Xtea:
 
     @staticmethod
     def _f(v: _Words, k: int) -> _Words:
-        return (v << 4 ^ v >> 5) + v ^ k
+        mixed: _Words = (v << 4 ^ v >> 5) + v
+        return mixed ^ k
