@@ -17,8 +17,8 @@ _INTRODUCTION = """# Modes
 | paper only | nothing but the paper's text |
 | reconstruction | not even that: it was pieced together from other descriptions |
 
-With a *project-chosen encoding*, the source leaves the bytes open, so other implementations need not agree with ours.
-A claim that *stands* is one against which no attack is known.
+With a *project-chosen encoding*, the source leaves the bytes open, so other implementations need not
+agree with ours. A claim that *stands* is one against which no attack is known.
 """
 
 

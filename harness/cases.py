@@ -12,7 +12,8 @@ from widebench.harness.files import cache_dir, write_atomically
 from widebench.harness.manifest import Mode
 from widebench.harness.references import ReferenceKeyed, reference_digest
 
-# The longest stride of any kernel is 1024 bytes; a mode may keep two blocks out of it.
+# A kernel's stride of 1024 bytes, and two blocks that a mode keeps out of it. A mode with a longer stride
+# lists `awkward_lengths`.
 EVERY_LENGTH_FOR = 1024 + 32
 _LONG_LENGTHS = (1535, 2047, 2048, 2064, 2081, 3000, 4095, 4096, 4112, 4129, 8209, 20011)
 _TWEAK_LENGTHS = (0, 1, 12, 15, 16, 17, 20, 21, 22, 23, 24, 31, 32, 33, 48, 100)

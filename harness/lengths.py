@@ -34,7 +34,8 @@ class Lengths(Strict):
         return self.min + max(0, capped - self.min) // self.step * self.step
 
     def __str__(self) -> str:
+        least = "1 byte" if self.min == 1 else f"{self.min} bytes"
         if self.min == self.max:
-            return f"{self.min} bytes"
-        span = f"{self.min} bytes or more" if self.max is None else f"{self.min} to {self.max} bytes"
+            return least
+        span = f"{least} or more" if self.max is None else f"{self.min} to {self.max} bytes"
         return span if self.step == 1 else f"{span}, in steps of {self.step}"
