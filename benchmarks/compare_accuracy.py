@@ -38,6 +38,8 @@ variants = [
 ]
 """
 HEADER = """
+#pragma once
+
 #include "modes/hctr2/mode.hpp"
 
 namespace wb::WB_BACKEND {
