@@ -72,7 +72,9 @@ class Findings:
             return self._not_reached()
         if verdict.status != "ok":
             return verdict.status, verdict.reason or ""
-        return ("failed", self.failures[number]) if number in self.failures else None
+        if reason := self.failures.get(number):
+            return "skipped" if reason.startswith("unsupported:") else "failed", reason
+        return None
 
     def _not_reached(self) -> tuple[Status, str]:
         return ("failed", "the runner gave no result") if self.complete else ("skipped", "interrupted")

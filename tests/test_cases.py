@@ -7,7 +7,7 @@ from statistics import median
 
 import pytest
 
-from tests.support import assert_usage_error, widebench
+from tests.support import assert_usage_error, lacking, widebench
 from tests.sweeping import native_program, sweep
 from widebench.analysis.formats import Format, render
 from widebench.analysis.sweep_table import grids_of_one_sweep
@@ -109,6 +109,14 @@ def test_an_aead_is_not_opened_in_place(machine):
     sealing, opening = tasks_for([request], machine)
     assert sealing.misfit is None
     assert "destroy the sealed message" in opening.misfit
+
+
+def test_what_a_library_declines_is_unsupported_and_not_failed(tmp_path):
+    swept = sweep(tmp_path, "--modes=gcm-aes256", "--impls=openssl", "--tweak-bytes=200")
+    if "was not found" in swept.row["reason"]:
+        lacking("libssl-dev")
+    assert (swept.status, swept.row["status"], swept.row["cycles_per_byte"]) == (0, "skipped", None)
+    assert swept.row["reason"].startswith("unsupported")
 
 
 def test_the_default_is_sectors_in_both_directions(tmp_path):

@@ -18,6 +18,7 @@ size_t tweak_count(const Cell& cell) {
 }
 
 void require_ok(wb_status status, const std::string& action) {
+  if (status == WB_UNSUPPORTED) throw WorkloadError("unsupported: the implementation declines these lengths");
   if (status != WB_OK) throw WorkloadError(action + " returned status " + std::to_string(status));
 }
 

@@ -33,6 +33,8 @@ def command(
     pairs = comparison.compare(a, b, allowance)
     for difference in comparison.differences(a, b):
         warn(difference)
+    if limit is not None and limit < allowance:
+        warn(f"a slowdown within the drift of {100 * allowance:g}% is too close to call; see --drift")
     rows = [comparison.row_of(pair) for pair in pairs]
     print(render(rows, format, [comparison.grid_of(pairs, allowance)]), end="")
     if limit is None:
