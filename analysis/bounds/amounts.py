@@ -13,6 +13,7 @@ _TO_ASCII = str.maketrans(
     _SUPERSCRIPTS + "\N{MINUS SIGN}\N{EN DASH}\N{MULTIPLICATION SIGN}·", "0123456789---**"
 )
 _DECIMAL = r"(?:[0-9]{1,100}(?:\.[0-9]{0,100})?|\.[0-9]{1,100})"
+_IN_THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}(?:[,_\s][0-9]{3})+(?![0-9])")
 _NUMBER = re.compile(
     rf"(?P<plain>{_DECIMAL})(?:e(?P<tens>[-+]?[0-9]{{1,9}}))?"
     rf"|(?:(?P<factor>{_DECIMAL})(?P<operator>[*x/]))?(?P<base>2|10)\^[({{]?(?P<power>[-+]?{_DECIMAL})[)}}]?"
@@ -44,7 +45,8 @@ def parse_bytes(text: str, what: str, least: int = 0) -> int:
 
 def _tidy(text: str) -> str:
     text = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", text).translate(_TO_ASCII).lower()
-    text = re.sub(r"(?<=[0-9])[,_\s](?=[0-9]{3}(?![0-9]))", "", text)  # thousands
+    text = _IN_THOUSANDS.sub(lambda match: re.sub("[^0-9]", "", match[0]), text)
+    # A space between digits stays, so that two numbers are refused and not joined.
     return re.sub(r"(?<![0-9\s])\s+|\s+(?![0-9\s])", "", text.strip()).replace("**", "^")
 
 

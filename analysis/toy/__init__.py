@@ -1,0 +1,1 @@
+"""Attacks of birthday cost, run on the references at block sizes small enough to finish."""
