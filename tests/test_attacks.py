@@ -209,7 +209,7 @@ def test_a_pair_that_cannot_be_tried_says_why():
     ("arguments", "words"),
     [
         (["tweak-swich"], ["did you mean tweak-switch"]),
-        (["key-collision", "--modes", "hci"], ["aead modes", "hci is wide"]),
+        (["key-collision", "--modes", "hci"], ["hci is of kind wide", "kind aead"]),
         (["--modes", "hci", "--impl", "aesno"], ["did you mean aesni"]),
         (["--modes", "hci", "--out", __file__], ["not a folder"]),
     ],

@@ -1,7 +1,9 @@
 import json
 import shlex
+from functools import partial
 from itertools import count, product
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -18,6 +20,9 @@ from widebench.analysis.hunt.plan import DIFFERENCES, spaces
 from widebench.analysis.hunt.program import Program, Query, Text, as_number
 from widebench.analysis.hunt.run import hunt, hunt_mode
 from widebench.harness.catalog import Catalog
+from widebench.harness.lengths import Lengths
+from widebench.harness.references import ReferenceKeyed
+from widebench.impls.primitives.suite import Suite
 
 SKETCHES = ROOT / "tests" / "data" / "sketches"
 CATALOG = Catalog()
@@ -87,6 +92,21 @@ def test_it_finds_planted_flaws(name, queries, clue):
     assert clue in words(run)
 
 
+class NoBlockCipher(Suite):
+    def cipher(self, key):
+        return SimpleNamespace(encrypt=bytes, decrypt=bytes)
+
+
+@pytest.mark.parametrize(("shortest", "queries"), [(16, 1), (32, 3)])
+def test_it_finds_adiantum_without_its_block_cipher(shortest, queries):
+    """On 16 bytes the two hashes cancel, which leaves the identity."""
+    mode = CATALOG["adiantum-xchacha8"].model_copy(update={"message": Lengths(min=shortest, max=64)})
+    run = hunt(
+        Subject(mode, "reference", partial(ReferenceKeyed, mode, suite=NoBlockCipher())), moves="simple"
+    )
+    assert (run.row()["queries"], run.find.held) == (queries, run.find.trials)
+
+
 def test_it_finds_the_difference_that_commutes_with_big_endian_addition(tmp_path):
     run = hunt(edited_sketch("no_block_cipher", tmp_path, '"little"', '"big"'))
     assert (run.row()["queries"], run.find.program.difference) == (3, DIFFERENCES[1].hex())
@@ -95,7 +115,7 @@ def test_it_finds_the_difference_that_commutes_with_big_endian_addition(tmp_path
 
 def test_a_flaw_under_some_keys_is_reported_with_its_rate():
     find = hunt(sketch("weak_keys"), max_queries=2).find
-    assert 8 <= find.held <= 26
+    assert 8 <= find.held <= 24
 
 
 @pytest.mark.parametrize(
@@ -258,4 +278,4 @@ def test_out_keeps_an_empty_hunt_which_cannot_be_replayed(tmp_path):
 
 
 def test_an_aead_cannot_be_hunted():
-    assert_usage_error(widebench("hunt", "gcm-aes256"), "wide or narrow", "gcm-aes256 is aead")
+    assert_usage_error(widebench("hunt", "gcm-aes256"), "wide or narrow", "gcm-aes256 is of kind aead")

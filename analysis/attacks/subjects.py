@@ -80,7 +80,7 @@ def select(catalog: Catalog, names: str, kinds: Sequence[Kind], impl: str = BEST
     fitting = [mode for mode in modes if mode.kind in kinds]
     if not fitting and not (sketches and "wide" in kinds):
         first = [*modes, *(sketch.mode for sketch in sketches)][0]
-        raise UsageError(f"this applies to {' or '.join(kinds)} modes, and {first.name} is {first.kind}")
+        raise UsageError(f"{first.name} is of kind {first.kind}; choose a mode of kind {' or '.join(kinds)}")
     return subjects_of(fitting, impl.strip().lower()) + sketches
 
 

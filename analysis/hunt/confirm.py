@@ -49,6 +49,11 @@ class Examiner:
                 return self.cut_down(simpler)
         return find
 
+    def recount(self, find: Find) -> Find:
+        """Under new keys, since the count that made it the best find is biased upwards."""
+        held = min(self._held(find.program, equation, self._subject) for equation in find.equations)
+        return find.model_copy(update={"held": held})
+
     def _held(self, program: Program, equation: Equation, subject: Subject) -> int:
         attack = as_attack(program, equation, self._shape.tweak_bytes)
         return sum(attack.play(subject, self._rng, self._rng).success for _ in range(TRIALS))

@@ -17,7 +17,7 @@ _MOST_BYTES = 1 << 22
 
 
 class Find(Part):
-    """Each equation held under `held` of `trials` fresh keys, and never on the ideal cipher."""
+    """Each equation held under at least `held` of `trials` fresh keys, and never on the ideal cipher."""
 
     program: Program
     equations: tuple[Equation, ...] = Field(min_length=1)

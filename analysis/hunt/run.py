@@ -40,7 +40,8 @@ def hunt(
     seed: int = 0,
     moves: Moves = "all",
 ) -> HuntRun:
-    hunter = _Hunter(subject, budget, Random(f"{seed} hunt"))
+    rng = Random(f"{seed} hunt")
+    hunter = _Hunter(subject, budget, rng)
     for depth in range(1, max_queries + 1):
         hunter.search(depth, moves)
         if hunter.best or hunter.budget <= 0 or not hunter.searched[-1].tried:
@@ -53,7 +54,7 @@ def hunt(
         budget=budget,
         searched=hunter.searched,
         unconfirmed=hunter.unconfirmed,
-        find=hunter.best,
+        find=Examiner(subject, BLOCK, rng).recount(hunter.best) if hunter.best else None,
     )
 
 
