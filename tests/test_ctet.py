@@ -5,6 +5,7 @@ import random
 import pytest
 
 import widebench
+from tests.byte_suite import ByteSuite
 from widebench.harness.catalog import Catalog
 from widebench.harness.counting import count_operations
 from widebench.harness.implementations import select
@@ -87,23 +88,6 @@ def test_the_longest_message_allowed_inverts():
     ciphertext = cipher.encrypt(TWEAK, plaintext)
     assert any(ciphertext[-16:])
     assert cipher.decrypt(TWEAK, ciphertext) == plaintext
-
-
-class ByteSuite(Suite):
-    """Blocks of 8 bits, under a random permutation."""
-
-    n = 1
-    modulus = 0x11B
-
-    def cipher(self, key):
-        self.table = bytes(random.Random(key).sample(range(256), 256))
-        return self
-
-    def encrypt(self, data):
-        return data.translate(self.table)
-
-    def decrypt(self, data):
-        return bytes(map(self.table.index, data))
 
 
 def test_it_inverts_at_a_toy_size():

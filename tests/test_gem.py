@@ -6,6 +6,7 @@ import random
 import pytest
 
 import widebench
+from tests.byte_suite import ByteSuite
 from tests.support import public_vectors
 from widebench.harness.catalog import Catalog
 from widebench.harness.counting import count_operations
@@ -83,24 +84,6 @@ def test_a_shorter_butterknife_output_is_a_prefix():
 def test_y_squared_is_x_y_plus_one():
     zero, one, x = bytes(16), b"\x80" + bytes(15), b"\x40" + bytes(15)
     assert Gf256(Suite()).mul(zero + one, zero + one) == one + x
-
-
-class ByteSuite(Suite):
-    """Blocks of 8 bits, under random permutations."""
-
-    n = 1
-    modulus = 0x11B
-
-    def cipher(self, key):
-        return BytePermutation(key)
-
-
-class BytePermutation:
-    def __init__(self, key):
-        self.table = bytes(random.Random(key).sample(range(256), 256))
-
-    def encrypt(self, data):
-        return data.translate(self.table)
 
 
 def test_the_toy_extension_is_a_field():
