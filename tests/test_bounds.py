@@ -155,6 +155,14 @@ def test_a_theorem_is_not_used_beyond_its_conditions():
     assert "q <= 2^(n-2)" in row.reason
 
 
+def test_tweak_reuse_is_never_ignored_in_silence():
+    assert "does not depend" in ask("hctr2-aes128", queries=9, tweak_reuse=2).remark
+    for mode in ("xaes-256-gcm", "aaa-ddd-aes128"):
+        row = ask(mode, advantage=RISK, tweak_reuse=2, theorem="random-nonces")
+        assert (row.status, row.log2_queries) == ("no guarantee", None)
+        assert "not reused" in row.reason
+
+
 def test_bounds_that_say_nothing():
     row = ask("hctr2-aes128", data=2**100)
     assert (row.status, row.log2_advantage) == ("no guarantee", 0)

@@ -198,6 +198,7 @@ def test_the_command_saves_what_it_prints_and_repeats_itself(tmp_path):
     assert [(row["mode"], row["log2_queries"]) for row in outcome.rows] == [
         (series.mode, series.points[0].log2_queries) for series in saved.series
     ]
+    assert outcome.rows[0]["enc_queries"] == max(saved.series[0].points[0].queries)
     assert run_experiments(CATALOG, "subkey-*", bits=[8], trials=2, seed=5).series[0] in saved.series
     assert run_experiments(CATALOG, "subkey-*", bits=[8], trials=2, seed=6).series[0] not in saved.series
 

@@ -56,6 +56,10 @@ def _require(condition: bool, text: str) -> None:
         raise OutsideTheoremError(f"the theorem needs {text}")
 
 
+def _require_random_nonces(use: Usage) -> None:
+    _require(use.tweak_reuse in (None, 1), "nonces that are drawn at random, and not reused")
+
+
 def _hbsh(use: Usage, epsilon: Fraction) -> Terms:
     pairs = comb(use.queries, 2)
     return {"hash collisions": epsilon * pairs, "block collisions": Fraction(2 * pairs, N)}
@@ -126,6 +130,7 @@ class Aaa:
 
     def random_nonces(self, use: Usage) -> Terms:
         """The last term pays for the assumption that no tweak comes up more than seven times."""
+        _require_random_nonces(use)
         q_e = use.queries
         return self._cipher_and_forgery(use, reuse=7, tags_seen=7) | {
             "repeated nonces": 3 * q_e * (self._epsilon(use) + Fraction(1, N**2)),
@@ -191,6 +196,7 @@ def multicollision(draws: int, ways: int, bits: int) -> Fraction:
 
 
 def nonce_collision(use: Usage) -> Terms:
+    _require_random_nonces(use)
     return {"nonce collisions": multicollision(use.queries, 2, 8 * use.tweak_bytes)}
 
 

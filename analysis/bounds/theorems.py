@@ -17,13 +17,17 @@ _AE = "distinguishing the mode from an ideal AEAD, or forging"
 _GENERIC_GEM = "gem"
 
 
+def _ignores_reuse(use: Usage) -> str:
+    return "The bound does not depend on tweak reuse." if use.tweak_reuse else ""
+
+
 @dataclass(frozen=True)
 class Theorem:
     name: str  # among those of one mode
     source: str
     terms: Callable[[Usage], Terms]
     event: str = _STPRP  # what the advantage is of
-    remark: Callable[[Usage], str] = lambda _: ""
+    remark: Callable[[Usage], str] = _ignores_reuse
     counts_messages: bool = True
 
 

@@ -3,7 +3,7 @@
 from math import log2
 
 from widebench.analysis.bounds.amounts import show_power
-from widebench.analysis.formats import Grid, Row
+from widebench.analysis.formats import Grid, Row, Value
 from widebench.analysis.toy.experiments import EXPERIMENTS
 from widebench.analysis.toy.results import Point, Series, ToyRun
 
@@ -14,9 +14,21 @@ def rows_of(run: ToyRun) -> list[Row]:
         series.model_dump(exclude={"points"})
         | point.model_dump(exclude={"queries"})
         | {"successes": len(point.queries), "log2_queries": point.log2_queries}
+        | _as_attack(series, point)
         for series in run.series
         for point in series.points
     ]
+
+
+def _as_attack(series: Series, point: Point) -> dict[str, Value]:
+    """The fields that complete a row of `widebench attack`, whose counts are the most that any trial used."""
+    most = max(point.queries) if len(point.queries) == point.trials else point.budget
+    return {
+        "attack": series.experiment,
+        "enc_queries": most if series.counts == "queries" else 0,
+        "dec_queries": 0,
+        "recovered_bytes": 0,
+    }
 
 
 def grids_of(run: ToyRun) -> list[Grid]:
@@ -78,5 +90,7 @@ def _notes(chosen: list[Series]) -> list[str]:
     if points[0].ideal_successes is not None:
         fooled = sum(point.ideal_successes or 0 for point in points)
         trials = sum(point.trials for point in points)
-        notes.append(f"On an ideal cipher, with as many queries, chance gave {fooled} of {trials} trials.")
+        notes.append(
+            f"On an ideal cipher, with as many queries, {fooled} of {trials} trials succeeded by chance."
+        )
     return notes
