@@ -95,6 +95,9 @@ class Export {
 
   static wb_status set_key(void* memory, const uint8_t* key, size_t key_bytes, size_t longest) {
     if (!allows(kShape.key, key_bytes)) return WB_BAD_KEY_LENGTH;
+    if constexpr (requires { Mode::storage_bytes(longest); }) {
+      if (longest > SIZE_MAX / 8) return WB_BAD_MESSAGE_LENGTH;  // `context_bytes` may have wrapped
+    }
     auto& context = *static_cast<Context*>(memory);
     if (!std::exchange(context.constructed, true)) new (context.room.data()) Mode;
     context.longest = longest;
