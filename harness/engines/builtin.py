@@ -1,9 +1,10 @@
 """Short samples between yardsticks, in seeded random order, over several processes."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from widebench.harness import plan, sampling
+from widebench.harness import plan, quiet_levels, sampling
 from widebench.harness.build.products import build_runner
 from widebench.harness.findings import Findings
 from widebench.harness.machine import Machine
@@ -19,16 +20,20 @@ LONG_SAMPLES = 8  # when a call takes milliseconds
 LONG_CALL_BYTES = 2**20
 ENOUGH_PROCESSES = 9
 MOST_ROUNDS = 6
+PAUSE_SECONDS = 2  # for a neighbour to finish, when the core has not been quiet at all
 
 
 def measure(findings: Findings, launcher: Sequence[str] = ()) -> None:
     """Cells that lost too many processes to contention get further rounds."""
-    prepared, tally = findings.prepared, Tally(findings)
+    prepared = findings.prepared
+    tally = Tally(findings, quiet_levels.usual_level(prepared.machine))
     ids = prepared.ids
     try:
         for round_number in range(MOST_ROUNDS):
             if not ids:
                 break
+            if tally.busy_throughout():
+                time.sleep(PAUSE_SECONDS)
             title = "Timing the disturbed cells again" if round_number else "Checking and timing"
             records = plan.execute(prepared.runner.path, plan_lines(prepared, ids, round_number), launcher)
             with closing(records), progress(title, len(prepared.implementations(ids)) + PROCESSES) as advance:
@@ -39,6 +44,8 @@ def measure(findings: Findings, launcher: Sequence[str] = ()) -> None:
             ids = tally.wanting()
     finally:
         tally.conclude()
+    if findings.clock.quiet_probe_cycles:
+        quiet_levels.remember(prepared.machine, findings.clock.quiet_probe_cycles)
 
 
 def survey(machine: Machine) -> tuple[Clock, dict[str, str]]:
@@ -62,8 +69,9 @@ def plan_lines(
 class Tally:
     """Gathers the records of `plan_lines`, wherever they were run."""
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: Findings, usual_quiet_level: float | None = None) -> None:
         self._findings = findings
+        self._usual_level = usual_quiet_level
         self._chain_cycles = 0
         self._processes: dict[int, list[list[sampling.Sample]]] = {}
 
@@ -89,7 +97,8 @@ class Tally:
 
     def conclude(self) -> None:
         findings, quiet = self._findings, self._quiet_level()
-        findings.clock = findings.clock.model_copy(update={"quiet_probe_cycles": quiet and round(quiet, 1)})
+        seen = self._level_seen()
+        findings.clock = findings.clock.model_copy(update={"quiet_probe_cycles": seen and round(seen, 1)})
         for number, processes in self._processes.items():
             if measurement := sampling.estimate(processes, quiet):
                 if len(measurement.samples) < sampling.FEWEST_PROCESSES:
@@ -101,7 +110,14 @@ class Tally:
             else:
                 findings.failures.setdefault(number, sampling.why_unusable(processes))
 
+    def busy_throughout(self) -> bool:
+        seen, usual = self._level_seen(), self._usual_level
+        return bool(seen and usual and seen > usual * (1 + sampling.PROBE_TOLERANCE))
+
     def _quiet_level(self) -> float | None:
+        return self._usual_level if self.busy_throughout() else self._level_seen()
+
+    def _level_seen(self) -> float | None:
         return sampling.quiet_level(
             [s for cell in self._processes.values() for process in cell for s in process]
         )

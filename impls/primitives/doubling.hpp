@@ -45,10 +45,13 @@ template <size_t N = kInFlight>
 class DoublingMasks {
  public:
   WB_INLINE explicit DoublingMasks(Block first) {
-    masks_[0] = kLanes == 1 ? broadcast(first) : times_x_to(broadcast(first), lane_numbers(Block{1, 1}));
-    unroll<N - 1>([&](auto previous) WB_LAMBDA {
-      constexpr size_t kDistance = std::bit_floor(previous + 1);
-      masks_[previous + 1] = times_x_to<kDistance * kLanes>(masks_[previous + 1 - kDistance]);
+    unroll<N>([&](auto i) WB_LAMBDA {
+      // Each straight from `first`: a short message waits for these.
+      if constexpr (kLanes == 1) {
+        masks_[i] = i == 0 ? broadcast(first) : times_x_to<i>(broadcast(first));
+      } else {
+        masks_[i] = times_x_to(broadcast(first), lane_numbers(Block{1, 1}) + i * kLanes);
+      }
     });
   }
 
