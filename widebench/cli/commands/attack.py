@@ -6,6 +6,7 @@ import typer
 
 from widebench.analysis.formats import Format, render
 from widebench.cli import options
+from widebench.cli.commands import toy
 from widebench.harness import runfiles
 from widebench.harness.catalog import match_globs
 from widebench.harness.errors import HarnessError
@@ -25,8 +26,8 @@ def command(
         str, typer.Option(metavar="GLOBS", help="Modes, such as 'xcb-*,hci', or sketch files.")
     ] = "*",
     trials: Annotated[
-        int, typer.Option(metavar="N", min=1, help="Fresh keys for each attack and mode.")
-    ] = 20,
+        int | None, typer.Option(metavar="N", min=1, help="Fresh keys for each attack and mode. Default: 20.")
+    ] = None,
     seed: options.Seed = 0,
     impl: Annotated[
         str, typer.Option(metavar="NAME", help="A backend, a baseline or `reference`; `best` is the widest.")
@@ -43,12 +44,18 @@ def command(
     from widebench.analysis.attacks.run import explained, run_attacks
     from widebench.analysis.attacks.subjects import select
 
+    if name.lower().startswith("birthday") and not Path(name).exists():
+        # It finishes only at toy block sizes, where each experiment chooses its own modes and trials.
+        toy.command(
+            context, name, None if modes == "*" else modes, None, trials, seed, out, modes_dir, format
+        )
+        return
     attacks = _attacks(name)
     if out:
         runfiles.require_writable(out)
     kinds = list(dict.fromkeys(kind for attack in attacks for kind in attack.kinds))
     subjects = select(options.catalog(context, modes_dir), modes, kinds, impl)
-    run = run_attacks(attacks, subjects, trials, seed)
+    run = run_attacks(attacks, subjects, trials or 20, seed)
     saved = runfiles.save(run, out, "attacks") if out else None
 
     grids = display.matrix_grids(run, narrow_headings=format == Format.TEXT and len(attacks) > 3)
