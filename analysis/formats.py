@@ -5,14 +5,20 @@ import io
 import json
 import math
 import re
+import textwrap
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
 from rich.cells import cell_len
 
 Value = str | int | float | bool | list[str] | None
 Row = Mapping[str, Value]
+
+_GAP = "  "
+_NARROWEST_NOTES = 80  # characters
 
 
 class Format(StrEnum):
@@ -32,6 +38,15 @@ class Grid:
     numeric: Sequence[bool]  # for each column; aligned right
     title: str = ""
     notes: Sequence[str] = ()
+    groups: Sequence[str] = ()  # a heading above each column's own; equal neighbours share it
+
+    @property
+    def spans(self) -> list[tuple[str, range]]:
+        """Each group, and its columns."""
+        runs = [
+            (group, list(run)) for group, run in groupby(range(len(self.groups)), self.groups.__getitem__)
+        ]
+        return [(group, range(run[0], run[-1] + 1)) for group, run in runs]
 
     @classmethod
     def of(cls, rows: Sequence[Row], columns: Sequence[str] = (), notes: Sequence[str] = ()) -> "Grid":
@@ -92,24 +107,46 @@ def _csv(rows: Sequence[Row]) -> str:
     return output.getvalue()
 
 
-def _heading_lines(grid: Grid) -> list[list[str]]:
-    """Shorter headings sit at the bottom."""
-    parts = [heading.split("\n") for heading in grid.headings]
+def _aligned(headings: Sequence[str]) -> list[list[str]]:
+    """Line by line. Shorter headings sit at the bottom."""
+    parts = [heading.split("\n") for heading in headings]
     height = max(map(len, parts), default=0)
     return [list(line) for line in zip(*([""] * (height - len(p)) + p for p in parts), strict=True)]
 
 
-def _text(grid: Grid) -> list[str]:
-    headings = _heading_lines(grid)
-    table = [[_one_line(cell) for cell in line] for line in [*headings, *grid.cells]]
+def _widths(grid: Grid) -> list[int]:
+    table = [[_one_line(cell) for cell in line] for line in [*_aligned(grid.headings), *grid.cells]]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    table.insert(len(headings), ["-" * width for width in widths])
+    for group, span in grid.spans:
+        needed = max(cell_len(_one_line(line)) for line in group.split("\n"))
+        widths[span[0]] += max(0, needed - _across(widths, span))
+    return widths
 
+
+def _across(widths: Sequence[int], span: range) -> int:
+    return sum(widths[column] + len(_GAP) for column in span) - len(_GAP)
+
+
+def text_width(grid: Grid) -> int:
+    """In characters, without the title and notes."""
+    return _across(_widths(grid), range(len(grid.headings)))
+
+
+def _text(grid: Grid) -> list[str]:
     def pad(cell: str, width: int, right: bool) -> str:
-        gap = " " * (width - cell_len(cell))
-        return gap + cell if right else cell + gap
+        gap = " " * (width - cell_len(_one_line(cell)))
+        return gap + _one_line(cell) if right else _one_line(cell) + gap
 
-    lines = ["  ".join(map(pad, line, widths, grid.numeric)).rstrip() for line in table]
+    def line(cells: Sequence[str], widths: Sequence[int], numeric: Sequence[bool]) -> str:
+        return _GAP.join(map(pad, cells, widths, numeric)).rstrip()
+
+    widths = _widths(grid)
+    groups, span_widths = [g for g, _ in grid.spans], [_across(widths, span) for _, span in grid.spans]
+    rule = ["-" * width * bool(group) for group, width in zip(groups, span_widths, strict=True)]
+    above = [*_aligned(groups), rule] if any(groups) else []
+    below = [*_aligned(grid.headings), ["-" * width for width in widths], *grid.cells]
+    lines = [line(cells, span_widths, [False] * len(groups)) for cells in above]
+    lines += [line(cells, widths, grid.numeric) for cells in below]
     title = [_one_line(grid.title), ""] if grid.title else []
     return [*title, *lines, *[""] * bool(grid.notes), *map(_one_line, grid.notes)]
 
@@ -125,7 +162,12 @@ def _markdown(grid: Grid) -> list[str]:
     title = [f"**{escape_markdown(grid.title)}**", ""] if grid.title else []
     rule = line(["---:" if right else "---" for right in grid.numeric])
     notes = [f"- {escape_markdown(note)}" for note in grid.notes]
-    return [*title, line(grid.headings), rule, *map(line, grid.cells), *[""] * bool(notes), *notes]
+    groups = grid.groups or [""] * len(grid.headings)
+    headings = [
+        f"{own} ({group})" if group else own for own, group in zip(grid.headings, groups, strict=True)
+    ]
+    headings = [heading.replace("-\n", "-") for heading in headings]
+    return [*title, line(headings), rule, *map(line, grid.cells), *[""] * bool(notes), *notes]
 
 
 _LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
@@ -137,11 +179,33 @@ _LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
     "|": r"\textbar{}",
     "[": "{[}",  # else read as an option of the \\ before it
     "*": "{*}",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "\N{MINUS SIGN}": "$-$",
+    "\N{MULTIPLICATION SIGN}": r"$\times$",
+    "\N{EN DASH}": "--",
+    "\N{EM DASH}": "---",
+    "\N{MICRO SIGN}": r"$\mu$",
+    "\N{GREEK SMALL LETTER MU}": r"$\mu$",
+    "✓": r"$\surd$",
+    "✗": r"$\times$",
+    "⌊": r"$\lfloor$",
+    "⌋": r"$\rfloor$",
+    "⌈": r"$\lceil$",
+    "⌉": r"$\rceil$",
 }
+# Letters that pdflatex sets without any package.
+_LATEX_LETTERS = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿßćčďěğłńňőřśşšťůűźżž"
 
 
 def escape_latex(text: str) -> str:
-    return _one_line(text).translate(str.maketrans(_LATEX))
+    """A character that pdflatex would refuse becomes its code point."""
+
+    def escape(c: str) -> str:
+        is_safe = c.isascii() or (c.lower() in _LATEX_LETTERS and ord(c) < 0x180)
+        return _LATEX.get(c, c if is_safe else f"(U+{ord(c):04X})")
+
+    return "".join(map(escape, unicodedata.normalize("NFC", _one_line(text))))
 
 
 def _latex(grid: Grid) -> list[str]:
@@ -150,17 +214,37 @@ def _latex(grid: Grid) -> list[str]:
     def line(cells: Sequence[str]) -> str:
         return " & ".join(map(escape_latex, cells)) + r" \\"
 
-    def across(text: str) -> str:
-        return rf"\multicolumn{{{len(grid.headings)}}}{{l}}{{\footnotesize {escape_latex(text)}}} \\"
+    def across(texts: Sequence[str]) -> list[str]:
+        """Wrapped here, since a tabular does not know its own width."""
+        width = max(text_width(grid), _NARROWEST_NOTES)
+        parts = [part for text in texts for part in textwrap.wrap(text, width, break_on_hyphens=False)]
+        return [
+            rf"\multicolumn{{{len(grid.headings)}}}{{l}}{{\footnotesize {escape_latex(p)}}} \\" for p in parts
+        ]
 
     return [
         rf"\begin{{tabular}}{{{''.join('r' if right else 'l' for right in grid.numeric) or 'l'}}}",
-        *([across(grid.title)] if grid.title else []),
+        *across([grid.title]),
         r"\toprule",
-        *map(line, _heading_lines(grid)),
+        *_latex_groups(grid),
+        *map(line, _aligned(grid.headings)),
         r"\midrule",
         *map(line, grid.cells),
         r"\bottomrule",
-        *map(across, grid.notes),
+        *across(grid.notes),
         r"\end{tabular}",
     ]
+
+
+def _latex_groups(grid: Grid) -> list[str]:
+    if not any(grid.groups):
+        return []
+    lines = []
+    for parts in _aligned([group for group, _ in grid.spans]):
+        cells = [
+            rf"\multicolumn{{{len(span)}}}{{c}}{{{escape_latex(part)}}}"
+            for part, (_, span) in zip(parts, grid.spans, strict=True)
+        ]
+        lines.append(" & ".join(cells) + r" \\")
+    rules = [rf"\cmidrule(lr){{{span.start + 1}-{span.stop}}}" for group, span in grid.spans if group]
+    return [*lines, " ".join(rules)]

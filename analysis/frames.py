@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from widebench.analysis.rows import rows_of
+from widebench.analysis.rows import SweepRow, rows_of
 from widebench.harness.runfiles import DEFAULT_DIR, load_each
 from widebench.harness.runs import Cell, Clock, Run
 
@@ -18,7 +18,10 @@ _MEASURED = (
 
 def read_frame(paths: Sequence[Path], problems: list[str]) -> pd.DataFrame:
     """Each file that cannot be read adds to `problems`."""
-    rows = [row for path, run in load_each(Run, paths, problems) for row in rows_of(run, path.name)]
+    return frame_of([row for path, run in load_each(Run, paths, problems) for row in rows_of(run, path.name)])
+
+
+def frame_of(rows: list[SweepRow]) -> pd.DataFrame:
     frame = pd.DataFrame(rows) if rows else pd.DataFrame(rows_of(_placeholder())).iloc[:0]
     return frame.astype(dict.fromkeys(_MEASURED, float))
 

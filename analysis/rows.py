@@ -8,10 +8,10 @@ SweepRow = dict[str, Any]
 
 
 def rows_of(run: Run, name: str = "") -> list[SweepRow]:
-    return [_row(run, cell, name) for cell in run.cells]
+    return [row_of(run, cell, name) for cell in run.cells]
 
 
-def _row(run: Run, cell: Cell, name: str) -> SweepRow:
+def row_of(run: Run, cell: Cell, name: str) -> SweepRow:
     found, facts = cell.measurement or _NOTHING, run.modes.get(cell.mode)
     length = 0 if cell.op == "setkey" else cell.bytes
 

@@ -12,7 +12,7 @@ from widebench.harness.scenarios import THROUGHPUT
 
 YARDSTICK_MODE = "xts-aes256"
 
-_LABELS = {
+LABELS = {
     "counted": "counted: core cycles from a hardware counter",
     "calibrated": "calibrated: time converted to core cycles by an instruction chain beside each sample",
     "emulated": "emulated: instructions executed under QEMU; neither cycles nor time",
@@ -195,7 +195,7 @@ def _reasons(rows: Sequence[SweepRow]) -> list[str]:
 
 
 def _run_notes(run: Run) -> list[str]:
-    notes = [_LABELS.get(run.clock.label, run.clock.label), run.clock.detail, *run.notes]
+    notes = [LABELS.get(run.clock.label, run.clock.label), run.clock.detail, *run.notes]
     measurements = [cell.measurement for cell in run.cells if cell.measurement]
     set_aside = Counter[str]()
     for measurement in measurements:

@@ -1,5 +1,6 @@
 """The options that say what to time."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +8,7 @@ from typer import Option
 
 from widebench.cli.options import parse_sizes
 from widebench.harness.catalog import Catalog
+from widebench.harness.errors import UsageError
 from widebench.harness.scenarios import THROUGHPUT, Scenario
 
 if TYPE_CHECKING:
@@ -48,6 +50,14 @@ AadBytes = Annotated[
 RequireCounters = Annotated[
     bool, Option("--require-counters", help="Fail rather than calibrate, if cycles cannot be counted.")
 ]
+Table = Annotated[
+    str | None,
+    Option(
+        "--table",
+        metavar="NAME",
+        help="Time what a table such as gem-4 needs. --modes, --sizes and --ops narrow that.",
+    ),
+]
 Out = Annotated[Path, Option("--out", metavar="DIR", help="Where to save the run file.")]
 
 
@@ -63,10 +73,30 @@ def requests(
     batch: int,
     tweak_bytes: int | None,
     aad_bytes: int,
+    table: str | None = None,
 ) -> list["Request"]:
+    from widebench.harness.implementations import BEST
     from widebench.harness.request import Request
 
     chosen = catalog.headline() if modes is None else catalog.select(modes)
     operations = [op.strip().lower() for op in ops.split(",") if op.strip()]
     scenarios = [Scenario.parse(case) for case in [case for case in cases.split(",") if case.strip()] or [""]]
-    return [Request(chosen, impls, parse_sizes(sizes), operations, batch, tweak_bytes, aad_bytes, scenarios)]
+    if table is None:
+        return [
+            Request(chosen, impls, parse_sizes(sizes), operations, batch, tweak_bytes, aad_bytes, scenarios)
+        ]
+
+    from widebench.analysis.papers import requests_for
+
+    if (cases, batch, tweak_bytes, aad_bytes) != (DEFAULT_CASES, 1, None, 0):
+        raise UsageError("a table fixes --cases, --batch, --tweak-bytes and --aad-bytes; leave them out")
+    narrowed = [
+        request if impls == BEST else replace(request, impls=impls)
+        for request in requests_for(table, catalog)
+        if (modes is None or request.modes[0] in chosen)
+        and (sizes == DEFAULT_SIZES or request.sizes[0] in parse_sizes(sizes))
+        and (ops == DEFAULT_OPS or request.ops[0] in operations)
+    ]
+    if not narrowed:
+        raise UsageError(f"{table} has no cell with those modes, sizes and operations")
+    return narrowed

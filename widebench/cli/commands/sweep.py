@@ -37,6 +37,7 @@ def command(
     batch: sweep_options.Batch = 1,
     tweak_bytes: sweep_options.TweakBytes = None,
     aad_bytes: sweep_options.AadBytes = 0,
+    table: sweep_options.Table = None,
     target: options.Target = None,
     cpu: options.Cpu = None,
     compilers: Compilers = None,
@@ -78,6 +79,7 @@ def command(
                 batch=batch,
                 tweak_bytes=tweak_bytes,
                 aad_bytes=aad_bytes,
+                table=table,
             )
             runfiles.require_writable(out)
             run = sweep(requests, machine, engine, seed, events=events, require_counters=require_counters)

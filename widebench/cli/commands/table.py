@@ -4,29 +4,72 @@ from typing import Annotated
 import typer
 
 from widebench.analysis.formats import Format, render
-from widebench.cli import options
+from widebench.cli import options, stored
 from widebench.harness import runfiles
+from widebench.harness.catalog import Catalog
 from widebench.harness.errors import UsageError
+from widebench.harness.files import write_atomically
 from widebench.harness.progress import tell
+
+_SUFFIXES = {Format.TEXT: "txt", Format.MARKDOWN: "md", Format.LATEX: "tex"}
 
 
 def command(
-    sources: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--from", metavar="RUN_OR_DIR", help="Run files, or folders of them. Default: results/runs."
-        ),
+    context: typer.Context,
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="[NAME]", help="A table such as gem-4, globs of names, or a .toml file."),
     ] = None,
-    _modes_dir: options.ModesDirs = None,
+    sources: stored.Sources = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", metavar="DIR", help="Save each named table there, in every format."),
+    ] = None,
+    modes_dir: options.ModesDirs = None,
     format: options.OutputFormat = Format.TEXT,
 ) -> None:
-    """Print saved runs."""
+    """Print saved runs, or a paper's table with the measured figures beside the published ones.
+
+    The tables are headline, gem-1, gem-2, gem-4, gem-5, ddd-1 to ddd-3, xaes-1 to xaes-4, adiantum-1,
+    wcfb-memcpy, limits and attacks.
+    """
+    if name is not None:
+        _named_tables(name, sources, options.catalog(context, modes_dir), format, out)
+    elif out:
+        raise UsageError("--out saves named tables; give a name, or '*' for all")
+    else:
+        _runs(sources or [runfiles.DEFAULT_DIR], format)
+
+
+def _named_tables(
+    wanted: str, sources: list[Path] | None, catalog: Catalog, format: Format, out: Path | None
+) -> None:
+    from widebench.analysis.papers.filling import fill
+    from widebench.analysis.papers.layout import render_tables
+    from widebench.analysis.papers.shelf import Shelf
+
+    shelf = Shelf(catalog)
+    names = shelf.select(wanted)
+    if out:
+        runfiles.require_writable(out)
+    with stored.latest_results(sources, catalog) as latest:
+        tables = [fill(name, shelf, latest) for name in names]
+        if not out:
+            print(render_tables(tables, format), end="")
+            return
+        for table in tables:
+            for each in Format:
+                path = out / f"{table.name}.{_SUFFIXES.get(each, each.value)}"
+                write_atomically(path, render_tables([table], each).encode())
+        tell(f"saved {', '.join(names)} in {out}")
+
+
+def _runs(paths: list[Path], format: Format) -> None:
     from widebench.analysis.rows import rows_of
     from widebench.analysis.sweep_table import sweep_grids
     from widebench.harness.runs import Run
 
     problems: list[str] = []
-    paths = sources or [runfiles.DEFAULT_DIR]
     rows, grids = [], []
     for path, run in runfiles.load_each(Run, paths, problems):
         rows += rows_of(run, path.name)

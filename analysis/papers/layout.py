@@ -1,0 +1,81 @@
+"""A filled table laid out for people. What does not fit across a page continues in another grid."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from widebench.analysis.formats import Format, Grid, render, text_width
+from widebench.analysis.papers.entries import Block, Entry, Table
+
+PAGE_WIDTH = 132  # characters
+
+
+def render_tables(tables: Sequence[Table], format: Format) -> str:
+    rows = [row for table in tables for row in table.flat_rows()]
+    return render(rows, format, [grid for table in tables for grid in table_grids(table)])
+
+
+def table_grids(table: Table, width: int = PAGE_WIDTH) -> list[Grid]:
+    footnotes = list(dict.fromkeys(entry.note for entry in table.entries if entry.note))
+    grids = [_grid(table, blocks, footnotes) for blocks in _pages(table, footnotes, width)]
+    notes = [f"[{number}] {note}" for number, note in enumerate(footnotes, 1)]
+    grids[0] = replace(grids[0], title=table.title)
+    grids[-1] = replace(grids[-1], notes=[*notes, *table.notes, *_mode_notes(table)])
+    return grids
+
+
+def _pages(table: Table, footnotes: list[str], width: int) -> list[list[Block]]:
+    """The blocks of one core stay together if they can."""
+    pages: list[list[Block]] = [[]]
+
+    def fits(blocks: list[Block]) -> bool:
+        return text_width(_grid(table, blocks, footnotes)) <= width
+
+    every = dict.fromkeys(entry.block for entry in table.entries)
+    for target, group in groupby(every, key=lambda block: block.target):
+        blocks = list(group)
+        parts = [blocks] if target is None or fits(blocks) else [[block] for block in blocks]
+        for part in parts:
+            if pages[-1] and not fits(pages[-1] + part):
+                pages.append([])
+            pages[-1] += part
+    return pages
+
+
+def _grid(table: Table, blocks: list[Block], footnotes: list[str]) -> Grid:
+    columns: dict[tuple[Block, str], dict[str, Entry]] = {}
+    for entry in table.entries:
+        if entry.block in blocks:
+            columns.setdefault((entry.block, entry.heading), {})[entry.row] = entry
+
+    def text(entry: Entry | None) -> str:
+        if entry and entry.note:
+            return f"{entry.text} [{footnotes.index(entry.note) + 1}]".strip()
+        return entry.text if entry else ""
+
+    lines = []
+    for row in table.rows:
+        entries = [column.get(row) for column in columns.values()]
+        if present := [entry for entry in entries if entry]:
+            lines.append([_marked(row, present, table), *map(text, entries)])
+    headings = [_marked(heading, list(column.values()), table) for (_, heading), column in columns.items()]
+    numeric = [not any(isinstance(e.value, str) for e in column.values()) for column in columns.values()]
+    groups = [block.heading for block, _ in columns]
+    return Grid([table.heading, *headings], lines, [False, *numeric], groups=["", *groups])
+
+
+def _marked(label: str, entries: list[Entry], table: Table) -> str:
+    """The label of a row or column that is all about one broken mode says so."""
+    modes = {entry.mode for entry in entries}
+    facts = table.facts.get(modes.pop() or "") if len(modes) == 1 else None
+    return f"{label} (broken)" if facts and facts.broken else label
+
+
+def _mode_notes(table: Table) -> list[str]:
+    modes: dict[str, list[str]] = {}
+    shown = {entry.mode for entry in table.entries}
+    for mode, facts in table.facts.items():
+        for remark in [facts.security if facts.broken else "", facts.caveat]:
+            if remark and mode in shown:
+                modes.setdefault(remark, []).append(mode)
+    return [f"{remark}: {', '.join(names)}" for remark, names in modes.items()]
