@@ -35,16 +35,18 @@ inline constexpr size_t kBlockBytes = sizeof(Block);
 template <size_t I>
 using Index = std::integral_constant<size_t, I>;
 
-template <size_t... I>
-WB_INLINE void unroll(std::index_sequence<I...>, [[maybe_unused]] auto&& step) {
-  (step(Index<I>()), ...);
-}
+template <class Indices>
+struct Unrolled;
 
-// Calls `step(Index<0>())` to `step(Index<N - 1>())`.
+template <size_t... I>
+struct Unrolled<std::index_sequence<I...>> {
+  WB_INLINE void operator()([[maybe_unused]] auto&& step) const { (step(Index<I>()), ...); }
+};
+
+// `unroll<N>(step)` calls `step(Index<0>())` to `step(Index<N - 1>())`. It is an object to save a level of
+// inlining, since GCC optimises the whole body again at each.
 template <size_t N>
-WB_INLINE void unroll(auto&& step) {
-  unroll(std::make_index_sequence<N>(), step);
-}
+inline constexpr Unrolled<std::make_index_sequence<N>> unroll{};
 
 struct NoWork {
   void operator()(auto /*step*/) const {}

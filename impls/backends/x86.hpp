@@ -148,17 +148,35 @@ WB_INLINE Block sub_equal_columns(Block x) { return aes_round<Direction::kEncryp
 
 WB_INLINE Block inverse_mix_columns(Block x) { return as<uint64_t>(_mm_aesimc_si128(raw(x))); }
 
-template <Direction D, size_t Rounds, class V, size_t N>
-WB_INLINE void aes_cipher(const RoundKey* keys, std::array<V, N>& x, auto&& between) {
-  unroll<Rounds + 1>([&](auto round) WB_LAMBDA {
-    const V key = broadcast<V>(keys[round]);
-    unroll<N>([&](auto i) WB_LAMBDA {
-      x[i] = round == 0 ? x[i] ^ key : aes_round<D, round == Rounds>(x[i], key);
-      // Left alone, the compiler may finish one vector before it starts the next.
-      if constexpr (N > 1 && round > 0 && round < Rounds) keep(x[i]);
+// Loops that the compiler unrolls late take a fraction of the time to compile that `unroll` does.
+template <Direction D, class V, size_t N>
+WB_INLINE void aes_middle_round(std::array<V, N>& x, V key) {
+#pragma GCC unroll 16
+  for (size_t i = 0; i < N; ++i) {
+    V v = aes_round<D, false>(x[i], key);
+    // Left alone, the compiler may finish one vector before it starts the next.
+    if constexpr (N > 1) keep(v);
+    x[i] = v;
+  }
+}
+
+template <Direction D, size_t Rounds, class V, size_t N, class Work>
+WB_INLINE void aes_cipher(const RoundKey* keys, std::array<V, N>& x, Work&& between) {
+  const V first = broadcast<V>(keys[0]);
+#pragma GCC unroll 16
+  for (size_t i = 0; i < N; ++i) x[i] ^= first;
+  if constexpr (std::is_same_v<std::decay_t<Work>, NoWork>) {
+#pragma GCC unroll 16
+    for (size_t round = 1; round < Rounds; ++round) aes_middle_round<D>(x, broadcast<V>(keys[round]));
+  } else {
+    unroll<Rounds - 1>([&](auto step) WB_LAMBDA {
+      aes_middle_round<D>(x, broadcast<V>(keys[step + 1]));
+      between(step);
     });
-    if constexpr (round > 0 && round < Rounds) between(Index<round - 1>());
-  });
+  }
+  const V last = broadcast<V>(keys[Rounds]);
+#pragma GCC unroll 16
+  for (size_t i = 0; i < N; ++i) x[i] = aes_round<D, true>(x[i], last);
 }
 
 template <size_t Rounds, class V, size_t N>

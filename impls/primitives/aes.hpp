@@ -12,7 +12,7 @@ using AesSchedule = std::array<Block, aes_rounds(KeyBits) + 1>;
 
 // `high` is the second half of a 256-bit key.
 template <size_t KeyBits>
-WB_INLINE AesSchedule<KeyBits> expand_aes_key(Block low, [[maybe_unused]] Block high = {}) {
+WB_INLINE AesSchedule<KeyBits> expand_aes_key(Block low, [[maybe_unused]] Block high = Block{}) {
   static_assert(KeyBits == 128 || KeyBits == 256);
   constexpr size_t kKeyBlocks = KeyBits / 128;
   AesSchedule<KeyBits> keys;
@@ -45,7 +45,7 @@ class Aes {
 
   void set_key(const uint8_t* key) { set_key(load(key), load(key + kKeyBytes - kBlockBytes)); }
 
-  void set_key(Block low, Block high = {}) {
+  void set_key(Block low, Block high = Block{}) {
     const auto schedule = expand_aes_key<KeyBits>(low, high);
     unroll<Rounds + 1>([&](auto round) WB_LAMBDA {
       Block key = schedule[D == Direction::kEncrypt ? round : Rounds - round];

@@ -36,11 +36,11 @@ class FirstXcb {
   void set_key(const KeySetup& setup) {
     using Subkeys = std::array<Block, 5>;
     const Subkeys K = kStar ? load<Subkeys>(setup.key) : xcb_subkeys<128, 5>(setup.key);
-    Ke_.set_key(K[0], Block{});
+    Ke_.set_key(K[0]);
     H1_.set_key(K[1]);
-    Kc_.set_key(K[2], Block{});
+    Kc_.set_key(K[2]);
     H2_.set_key(K[3]);
-    Kd_.set_key(K[4], Block{});
+    Kd_.set_key(K[4]);
   }
 
   void encrypt(const Message& m) const { xcb<kLayout>(m, Ke_, hash(H1_, m), Kc_, hash(H2_, m), Kd_); }
