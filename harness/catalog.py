@@ -1,13 +1,14 @@
-"""Finds the modes: every folder with a mode.toml."""
+"""Finds the modes, which are folders with a mode.toml, and users' own implementations of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from widebench.harness.errors import UsageError, unknown
+from widebench.harness.errors import UsageError, did_you_mean, unknown
 from widebench.harness.files import IMPLS_DIR
-from widebench.harness.manifest import Mode, read_manifest
+from widebench.harness.manifest import MANIFEST, Mode, read_manifest
+from widebench.harness.plug_ins import PLUG_IN_MANIFEST, PlugIn, read_plug_in
 
 MODES_DIR = IMPLS_DIR / "modes"
 
@@ -30,13 +31,13 @@ class Catalog:
     def __init__(self, user_dirs: Sequence[Path] = ()) -> None:
         self.user_dirs = tuple(dict.fromkeys(folder.resolve() for folder in user_dirs))
         self._modes: dict[str, Mode] = {}
-        for mode in [*_built_in_modes(), *(m for folder in self.user_dirs for m in _modes_in(folder))]:
-            other = self._modes.setdefault(mode.name, mode)
-            if other is not mode:
-                raise UsageError(
-                    f"{mode.folder / 'mode.toml'}: name {mode.name!r} is already used in "
-                    f"{other.folder / 'mode.toml'}; choose another"
-                )
+        manifests = dict.fromkeys(path for folder in self.user_dirs for path in _manifests_in(folder))
+        own_modes = [mode for path in manifests if path.name == MANIFEST for mode in read_manifest(path)]
+        for mode in [*_built_in_modes(), *own_modes]:
+            self._add_mode(mode)
+        for path in manifests:
+            if path.name == PLUG_IN_MANIFEST:
+                self._add_plug_in(read_plug_in(path))
 
     def __iter__(self) -> Iterator[Mode]:
         return iter(self._modes.values())
@@ -51,7 +52,29 @@ class Catalog:
 
     def headline(self) -> list[Mode]:
         """What a sweep takes when no modes are named: the usual comparison, and the user's own."""
-        return [mode for mode in self if mode.headline or not is_built_in(mode)]
+        return [mode for mode in self if mode.headline or mode.plug_ins or not is_built_in(mode)]
+
+    def _add_mode(self, mode: Mode) -> None:
+        other = self._modes.setdefault(mode.name, mode)
+        if other is not mode:
+            raise UsageError(
+                f"{mode.folder / MANIFEST}: name {mode.name!r} is already used in "
+                f"{other.folder / MANIFEST}; choose another"
+            )
+
+    def _add_plug_in(self, plug_in: PlugIn) -> None:
+        path = plug_in.folder / PLUG_IN_MANIFEST
+        for name in plug_in.modes:
+            if name not in self._modes:
+                advice = did_you_mean(name, self._modes)
+                raise UsageError(f"{path}: modes: unknown mode {name!r}{advice}; see `widebench list`")
+            mode = self._modes[name]
+            if other := next((each for each in mode.plug_ins if each.name == plug_in.name), None):
+                raise UsageError(
+                    f"{path}: name {plug_in.name!r} is already used in "
+                    f"{other.folder / PLUG_IN_MANIFEST}; choose another"
+                )
+            self._modes[name] = mode.model_copy(update={"plug_ins": (*mode.plug_ins, plug_in)})
 
 
 def is_built_in(mode: Mode) -> bool:
@@ -60,13 +83,15 @@ def is_built_in(mode: Mode) -> bool:
 
 @cache
 def _built_in_modes() -> list[Mode]:
-    return _modes_in(MODES_DIR)
+    return [mode for path in _manifests_in(MODES_DIR) for mode in read_manifest(path)]
 
 
-def _modes_in(folder: Path) -> list[Mode]:
+def _manifests_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder")
-    manifests = [*folder.glob("mode.toml"), *sorted(folder.glob("*/mode.toml"))]
-    if not manifests:
-        raise UsageError(f"there is no mode.toml in {folder} or the folders in it")
-    return [mode for path in manifests for mode in read_manifest(path)]
+        advice = "; name the folder that holds it" if folder.exists() else ""
+        raise UsageError(f"{folder} is not a folder{advice}")
+    names = MANIFEST, PLUG_IN_MANIFEST
+    found = [path for name in names for path in [*folder.glob(name), *sorted(folder.glob(f"*/{name}"))]]
+    if not found:
+        raise UsageError(f"there is no {' or '.join(names)} in {folder} or the folders in it")
+    return found

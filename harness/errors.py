@@ -13,8 +13,9 @@ class HarnessError(RuntimeError):
 
 
 def did_you_mean(name: str, choices: Iterable[str]) -> str:
-    close = get_close_matches(name.lower(), list(choices), n=1)
-    return f" (did you mean {close[0]}?)" if close else ""
+    spellings = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(name.lower(), list(spellings), n=1)
+    return f" (did you mean {spellings[close[0]]}?)" if close else ""
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> UsageError:

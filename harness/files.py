@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tomllib
 import uuid
 from pathlib import Path
@@ -15,6 +16,9 @@ from widebench.harness.errors import UsageError, did_you_mean
 # Without `resolve`, which would follow a checkout's links out of the package.
 PACKAGE_DIR = Path(__file__).absolute().parent.parent
 IMPLS_DIR = PACKAGE_DIR / "impls"
+
+LARGEST_FILE_BYTES = 2**29
+_LARGEST_TOML_BYTES = 2**20
 
 
 class Strict(BaseModel):
@@ -30,9 +34,11 @@ def cache_dir() -> Path:
     return Path(os.environ.get("WIDEBENCH_CACHE") or user_cache_path("widebench")).absolute()
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = LARGEST_FILE_BYTES) -> str:
     """Accepts a byte-order mark, UTF-16, Windows-1252 and any line ending."""
     try:
+        if path.stat().st_size > most_bytes:
+            raise UsageError(f"{path}: it is larger than {most_bytes >> 20} MiB, the limit for such a file")
         data = path.read_bytes()
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from error
@@ -45,10 +51,28 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, _LARGEST_TOML_BYTES)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: {error}") from error
+        raise UsageError(f"{path}: {error}{_toml_advice(text, str(error))}") from error
+    except RecursionError as error:
+        raise UsageError(f"{path}: its values are nested too deeply") from error
+
+
+def _toml_advice(text: str, complaint: str) -> str:
+    """tomllib gives only a position. The line itself names the field."""
+    position = re.search(r"at line (\d+)", complaint)
+    line = text.rstrip("\n").split("\n")[-1] if not position else text.split("\n")[int(position[1]) - 1]
+    if re.search("overwrite|twice|Duplicate", complaint):
+        fix = "; it is given twice, so remove one"
+    elif re.search("[\u201c\u201d\u2018\u2019]", line):
+        fix = '; use straight quotes (")'
+    elif "Invalid value" in complaint:
+        fix = "; put text in quotes, and write true and false in lower case"
+    else:
+        fix = ""
+    return f" in {line.strip()[:60]!r}{fix}"
 
 
 def validate(model: type[Model], data: object, origin: object) -> Model:
@@ -63,6 +87,9 @@ def validate(model: type[Model], data: object, origin: object) -> Model:
             problem = f"unknown field {field}{did_you_mean(str(first['loc'][-1]), _field_names(model))}"
         elif first["type"] == "missing":
             problem = f"add the missing field {field}"
+        elif first["type"] == "literal_error":
+            choices = re.findall("'([^']*)'", first["ctx"]["expected"])
+            problem = f"{field}: {first['msg']}{did_you_mean(str(first['input']), choices)}"
         else:
             problem = f"{field}: " * bool(field) + first["msg"].removeprefix("Value error, ")
         raise UsageError(f"{origin}: {problem}") from error
@@ -84,5 +111,9 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        raise OSError(
+            error.errno, error.strerror, str(path)
+        ) from error  # the draft's name would only confuse
     finally:
         draft.unlink(missing_ok=True)

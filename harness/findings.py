@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from widebench.harness import plan
+from widebench.harness.backends import backends
 from widebench.harness.core import Core
 from widebench.harness.ideal import ideal_cycles_per_byte
+from widebench.harness.names import REFERENCE
 from widebench.harness.prepared import Prepared
-from widebench.harness.request import Task
+from widebench.harness.request import ONLY_A_REFERENCE, Task
 from widebench.harness.runs import Build, Cell, Clock, Measurement, ModeFacts, Run, Status
 from widebench.harness.verify import Verdict, read_verdict
 
@@ -49,6 +51,9 @@ class Findings:
 
     def to_run(self, engine: str) -> Run:
         prepared = self.prepared
+        cells = [
+            self._cell(number, task) for number, task in enumerate(prepared.tasks)
+        ]  # may add to the notes
         return Run(
             target=prepared.machine.target.name,
             core=self.core or prepared.machine.core,
@@ -60,7 +65,7 @@ class Findings:
             seed=prepared.seed,
             complete=self.complete,
             modes={task.impl.mode.name: ModeFacts.of(task.impl.mode) for task in prepared.tasks},
-            cells=[self._cell(number, task) for number, task in enumerate(prepared.tasks)],
+            cells=cells,
         )
 
     def _blank(self, number: int) -> tuple[Status, str] | None:
@@ -97,23 +102,34 @@ class Findings:
             status=status,
             reason=reason,
             measurement=None if blank else self.measurements[number],
-            ideal_cycles_per_byte=None if blank else self._ideal(task),
+            ideal_cycles_per_byte=self._ideal(task) if not blank or reason == ONLY_A_REFERENCE else None,
         )
 
     def _ideal(self, task: Task) -> float | None:
-        if not task.impl.backend or task.op not in ("encrypt", "decrypt"):
+        """A reference gets that of the widest backend, as its C++ would."""
+        machine, backend = self.prepared.machine, task.impl.backend
+        if task.impl.name == REFERENCE:
+            backend = [each for each in backends().values() if not machine.core.refusal(each)][-1]
+        if not backend or task.op not in ("encrypt", "decrypt"):
             return None
-        bits = task.impl.backend.hardware_aes_bits
-        return ideal_cycles_per_byte(task.impl.mode, self.prepared.machine.target, bits, task.op)
+        try:
+            return ideal_cycles_per_byte(task.impl.mode, machine.target, backend.hardware_aes_bits, task.op)
+        except Exception as error:  # a user's reference must not cost the whole run
+            self.notes.append(
+                f"{task.impl.mode.name} has no ideal: its reference raised {type(error).__name__}"
+            )
+            return None
 
     def _build(self) -> Build:
         toolchain, runner = self.prepared.machine.toolchain, self.prepared.runner
+        impl_flags = {i.name: i.backend.flags_for(toolchain.arch) for i in runner.linked if i.backend}
+        impl_flags |= {
+            i.name: tuple(map(_without_folders, i.plug_in.flags)) for i in runner.linked if i.plug_in
+        }
         return Build(
             compiler=toolchain.version,
             flags=tuple(map(_without_folders, toolchain.compile_flags + toolchain.tuning)),
-            impl_flags={
-                impl.name: impl.backend.flags_for(toolchain.arch) for impl in runner.linked if impl.backend
-            },
+            impl_flags=impl_flags,
             libraries={v.impl: v.version for v in self.verdicts.values() if v.version},
             source_hash=runner.source_hash,
         )

@@ -7,24 +7,28 @@ from pathlib import Path
 
 from widebench.harness.backends import Backend, Package, backends, baselines
 from widebench.harness.catalog import match_globs
+from widebench.harness.files import IMPLS_DIR
 from widebench.harness.machine import Machine
 from widebench.harness.manifest import Mode
+from widebench.harness.names import BEST as BEST
+from widebench.harness.names import REFERENCE
+from widebench.harness.plug_ins import PlugIn
 
-BEST = "best"
 IN_FLIGHT_BACKEND = "aesni"  # the width at which the literature varies the blocks in flight
 
 
 @dataclass(frozen=True)
 class Implementation:
-    """A C++ type that export.hpp turns into a wb_impl."""
+    """A C++ type that export.hpp turns into a wb_impl, or a plug-in's function that returns one."""
 
     mode: Mode
     name: str
     header: Path
     cpp: str
-    backend: Backend | None = None  # None for a library's adapter
+    backend: Backend | None = None  # None for a library's adapter or a plug-in
     package: Package | None = None
     in_flight: int | None = None
+    plug_in: PlugIn | None = None
 
     @property
     def namespace(self) -> str:
@@ -32,7 +36,8 @@ class Implementation:
 
     @property
     def features(self) -> tuple[str, ...]:
-        return self.backend.features if self.backend else ()
+        needs = self.backend or self.plug_in
+        return needs.features if needs else ()
 
     @property
     def symbol(self) -> str:
@@ -44,6 +49,8 @@ class Implementation:
             if machine.toolchain.static:
                 return "baseline libraries are not linked into a static runner"
             return f"{self.package.name} was not found; on Debian, install {self.package.debian}"
+        if self.plug_in:
+            return machine.core.refusal(self.plug_in.requirements)
         return machine.core.refusal(self.backend) if self.backend else None
 
 
@@ -63,7 +70,15 @@ def implementations_of(mode: Mode) -> list[Implementation]:
         if cpp := baseline.modes.get(mode.name):
             header = baseline.folder / "adapter.hpp"
             found.append(Implementation(mode, baseline.name, header, cpp, package=baseline.package))
+    for plug_in in mode.plug_ins:
+        header = IMPLS_DIR / "widebench.h"
+        found.append(Implementation(mode, plug_in.name, header, plug_in.modes[mode.name], plug_in=plug_in))
     return found
+
+
+def reference_of(mode: Mode) -> Implementation:
+    """Stands in a sweep's rows for a mode that has nothing to compile. It is never built."""
+    return Implementation(mode, REFERENCE, mode.folder / "reference.py", "")
 
 
 def runnable(mode: Mode, machine: Machine) -> list[Implementation]:
@@ -78,7 +93,7 @@ def widest(mode: Mode, machine: Machine) -> Implementation | None:
 def select(modes: Sequence[Mode], globs: str, machine: Machine) -> list[Implementation]:
     """What `--impls` means. Those that the machine refuses are included, so that they can be reported.
 
-    `best` is the widest backend that runs, and the baselines that are installed. `*` leaves out other
+    `best` is the widest backend that runs, with the baselines and plug-ins that do. `*` leaves out other
     architectures' backends, and builds with a fixed number of blocks in flight.
     """
     offered = {mode: implementations_of(mode) for mode in modes}

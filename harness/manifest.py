@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, model_validator
 
-from widebench.harness.errors import UsageError
+from widebench.harness.errors import UsageError, did_you_mean
 from widebench.harness.files import Strict, read_toml, validate
-from widebench.harness.lengths import Lengths
+from widebench.harness.lengths import LONGEST_MESSAGE, ByteCount, Lengths
+from widebench.harness.names import Name
+from widebench.harness.plug_ins import PlugIn
 
 Kind = Literal["wide", "narrow", "aead", "primitive"]
 Evidence = Literal["official vectors", "third-party vectors", "paper only", "reconstruction"]
@@ -20,8 +22,8 @@ Notion = Literal[
     "misuse-resistant AEAD",
     "key commitment",
 ]
-Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(-[a-z0-9]+)*$")]
 
+MANIFEST = "mode.toml"
 DEFAULT_TIMED_TWEAK_BYTES = 16
 
 
@@ -50,7 +52,7 @@ class Mode(Strict):
     conventions: str = ""
     claims: tuple[Claim, ...] = ()
 
-    key_bytes: NonNegativeInt
+    key_bytes: ByteCount
     tweak: Lengths  # an AEAD's or stream cipher's nonce
     unused_tweak_bits: UnusedBits | None = None
     message: Lengths
@@ -59,13 +61,17 @@ class Mode(Strict):
     reference: str  # a class of reference.py
     parameters: dict[str, bool | int | str] = {}  # its keyword arguments
     cpp: str | None = None  # a type of mode.hpp
-    in_flight: tuple[PositiveInt, ...] = ()  # also offer implementations such as aesni-x3
+    in_flight: tuple[
+        Annotated[int, Field(ge=1, le=32)], ...
+    ] = ()  # also offer implementations such as aesni-x3
 
     vectors: tuple[str, ...] = ()  # how vector files name it; see vectors/matching.py
-    awkward_lengths: tuple[NonNegativeInt, ...] = ()  # to verify, beyond the usual ones
-    timed_tweak_bytes: NonNegativeInt | None = None
+    awkward_lengths: tuple[Annotated[int, Field(ge=0, le=LONGEST_MESSAGE)], ...] = ()  # also to verify
+    timed_tweak_bytes: ByteCount | None = None
     shortcuts: tuple[Name, ...] = ()  # operations to time beyond the usual ones; see wb_shortcut
     headline: bool = False  # swept when no modes are named
+
+    plug_ins: tuple[PlugIn, ...] = ()  # the catalog adds these
 
     def __hash__(self) -> int:
         return hash((self.name, self.folder))
@@ -116,7 +122,21 @@ class Mode(Strict):
 
 def read_manifest(path: Path) -> list[Mode]:
     shared = read_toml(path)
+    if misspelt := [
+        name
+        for name in shared
+        if name not in ("variants", *Mode.model_fields) and did_you_mean(name, ["variants"])
+    ]:
+        raise UsageError(f"{path}: unknown field {misspelt[0]} (did you mean variants?)")
     variants = shared.pop("variants", [{}])
     if not isinstance(variants, list) or not all(isinstance(variant, dict) for variant in variants):
         raise UsageError(f"{path}: write each variant as a [[variants]] table")
-    return [validate(Mode, shared | variant | {"folder": path.parent}, path) for variant in variants]
+    if not variants:
+        raise UsageError(f"{path}: variants is empty; add a [[variants]] table, or remove the field")
+    modes = []
+    for number, variant in enumerate(variants, 1):
+        origin = f"{path}, variant {number}" if len(variants) > 1 else path
+        if reserved := {"folder", "plug_ins"} & {*shared, *variant}:
+            raise UsageError(f"{origin}: unknown field {min(reserved)}; remove it")
+        modes.append(validate(Mode, shared | variant | {"folder": path.parent}, origin))
+    return modes

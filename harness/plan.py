@@ -24,9 +24,9 @@ def line(verb: str, **fields: int | str | bytes) -> str:
     return " ".join([verb, *(f"{name}={value}" for name, value in values.items())]) + "\n"
 
 
-def opening(machine: Machine, longest: int = 0) -> str:
+def opening(machine: Machine, longest: int = 0, slowdown: int = 1) -> str:
     patience = _PATIENCE_SECONDS * (1 + longest // 2**20) * (_EMULATOR_SLOWDOWN if machine.emulator else 1)
-    return line("plan", version=PLAN_VERSION, cpu=machine.core.cpu, patience=patience)
+    return line("plan", version=PLAN_VERSION, cpu=machine.core.cpu, patience=patience * slowdown)
 
 
 def checks(cases: Iterable[Case], impls: Iterable[Implementation]) -> Iterator[str]:

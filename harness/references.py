@@ -12,7 +12,7 @@ from typing import Any
 from widebench.harness.build.sources import content_digest, digest
 from widebench.harness.catalog import is_built_in
 from widebench.harness.errors import UsageError, unknown
-from widebench.harness.files import PACKAGE_DIR
+from widebench.harness.files import PACKAGE_DIR, read_text
 from widebench.harness.keyed import Keyed
 from widebench.harness.manifest import Mode
 from widebench.impls.primitives.suite import Suite
@@ -20,6 +20,10 @@ from widebench.impls.primitives.suite import Suite
 
 def instantiate(mode: Mode, key: bytes, suite: Suite) -> Any:
     """The reference's own object, which checks no lengths. See impls/reference.py."""
+    return reference_class(mode)(key, suite, **mode.parameters)
+
+
+def reference_class(mode: Mode) -> Any:
     if is_built_in(mode):
         module = importlib.import_module(f"widebench.impls.modes.{mode.folder.name}.reference")
     else:
@@ -27,7 +31,7 @@ def instantiate(mode: Mode, key: bytes, suite: Suite) -> Any:
     if not hasattr(module, mode.reference):
         classes = [name for name, value in vars(module).items() if isinstance(value, type)]
         raise UsageError(f"{mode.folder / 'mode.toml'}: {unknown('reference', mode.reference, classes)}")
-    return getattr(module, mode.reference)(key, suite, **mode.parameters)
+    return getattr(module, mode.reference)
 
 
 class ReferenceKeyed(Keyed):
@@ -52,11 +56,12 @@ class ReferenceKeyed(Keyed):
 def load_file(path: Path) -> ModuleType:
     """Imports a user's file without adding its folder to the import path."""
     spec = importlib.util.spec_from_file_location(f"widebench_user_{digest(path)}", path)
-    if not path.is_file() or spec is None or spec.loader is None:
-        raise UsageError(f"{path} is not a Python file")
+    if not path.is_file() or spec is None:
+        raise UsageError(f"{path} is not a Python file" if path.exists() else f"{path} does not exist")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
+        # Not through the loader: its cache of byte code misses an edit made within the same second.
+        exec(compile(read_text(path), path, "exec"), vars(module))
     except Exception as error:
         raise UsageError(f"{path} cannot be loaded: {type(error).__name__}: {error}") from error
     return module
@@ -72,8 +77,8 @@ def reference_digest(mode: Mode) -> str:
 
 def _imported_files(path: Path) -> list[Path]:
     try:
-        nodes = list(ast.walk(ast.parse(path.read_bytes())))
-    except SyntaxError:
+        nodes = list(ast.walk(ast.parse(read_text(path))))
+    except (SyntaxError, ValueError):
         return []  # loading it will say why
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     for node in nodes:

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from itertools import product
 
 from widebench.harness.errors import UsageError, unknown
-from widebench.harness.implementations import BEST, Implementation, select
+from widebench.harness.implementations import BEST, Implementation, reference_of, select
+from widebench.harness.lengths import require_within_limit
 from widebench.harness.machine import Machine
 from widebench.harness.manifest import Mode
+from widebench.harness.names import REFERENCE
 from widebench.harness.scenarios import Scenario
 
 OPS = ("encrypt", "decrypt", "setkey")
-LONGEST_MESSAGE = 2**26
 LARGEST_BATCH = 4096
 MOST_BYTES_PER_CALL = 2**28
 MOST_CELLS = 20_000
+ONLY_A_REFERENCE = "it has only a reference, which is not timed"
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,7 @@ class Request:
         for op in self.ops or [""]:
             if op not in known:
                 raise unknown("operation", op, known)
-        if max(self.sizes) > LONGEST_MESSAGE:
-            raise UsageError(f"size {max(self.sizes)} is too large; choose from 0 to {LONGEST_MESSAGE} bytes")
+        require_within_limit(self.sizes)
         if not 1 <= self.batch <= LARGEST_BATCH:
             raise UsageError(f"a batch of {self.batch} is out of range; choose from 1 to {LARGEST_BATCH}")
         if max(self.sizes) * self.batch > MOST_BYTES_PER_CALL:
@@ -71,13 +72,14 @@ class Task:
             return "a shortcut needs its input kept, so it is not timed in place"
         if self.case.in_place and self.op == "decrypt" and mode.kind == "aead":
             return "opening in place would destroy the sealed message, so it cannot be repeated"
-        return None
+        return ONLY_A_REFERENCE if self.impl.name == REFERENCE else None
 
 
 def tasks_for(requests: Sequence[Request], machine: Machine) -> list[Task]:
     tasks: dict[Task, None] = {}
     for request in requests:
         impls = select(request.modes, request.impls, machine)
+        impls += [reference_of(mode) for mode in request.modes if not mode.cpp and not mode.plug_ins]
         if len(tasks) + len(impls) * len(request.ops) * len(request.sizes) * len(request.cases) > MOST_CELLS:
             raise UsageError(f"a sweep holds at most {MOST_CELLS} cells; ask for fewer modes or sizes")
         for impl in impls:

@@ -1,23 +1,24 @@
 """Checks implementations against their references, and both against test vectors."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from pydantic import BaseModel
 
 from widebench.harness import plan
 from widebench.harness.build.products import Runner, build_runner
-from widebench.harness.cases import Case, ReferenceFailedError, tail_cases
+from widebench.harness.cases import Case, ReferenceFailedError, answered, tail_cases, varied_shapes
 from widebench.harness.errors import UsageError
 from widebench.harness.implementations import Implementation, by_mode
+from widebench.harness.lengths import require_within_limit
 from widebench.harness.machine import Machine
 from widebench.harness.manifest import Mode
+from widebench.harness.names import REFERENCE as REFERENCE
 from widebench.harness.progress import progress
 from widebench.harness.references import ReferenceKeyed
 from widebench.harness.runs import Status
 from widebench.harness.vectors.matching import known_answers
 from widebench.impls.reference import NotAuthenticError
-
-REFERENCE = "reference"
 
 
 class Verdict(BaseModel, frozen=True):
@@ -37,14 +38,17 @@ def verify(
     machine: Machine,
     vectors: Mapping[Mode, list[Case]],
     with_references: bool = True,
+    sizes: Sequence[int] = (),
 ) -> list[Verdict]:
+    """`sizes` are further message lengths. A mode gets the nearest that it takes."""
+    require_within_limit(sizes)
     runner = build_runner([impl for impl in impls if not impl.refusal(machine)], machine)
     grouped = by_mode(impls)
     verdicts = []
     with progress("Verifying", len(modes)) as advance:
         for mode in modes:
             supplied = vectors.get(mode, [])
-            found = list(_verify_compiled(mode, grouped.get(mode, []), supplied, runner, machine))
+            found = list(_verify_compiled(mode, grouped.get(mode, []), supplied, sizes, runner, machine))
             if with_references:
                 found.insert(0, _verify_reference(mode, supplied, machine))
             verdicts += [v.model_copy(update={"vectors": len(supplied) * (v.cases > 0)}) for v in found]
@@ -72,21 +76,29 @@ def read_verdict(record: plan.Record, cases: Sequence[Case | str], target: str) 
 
 
 def _verify_compiled(
-    mode: Mode, impls: list[Implementation], supplied: list[Case], runner: Runner, machine: Machine
+    mode: Mode,
+    impls: list[Implementation],
+    supplied: list[Case],
+    sizes: Sequence[int],
+    runner: Runner,
+    machine: Machine,
 ) -> Iterator[Verdict]:
     target = machine.target.name
     verdicts = {impl.name: obstacle(impl, runner, machine) for impl in impls}
     ready = [impl for impl in impls if not verdicts[impl.name]]
     try:
         cases = [*tail_cases(mode), *known_answers(mode), *supplied] if ready else []
+        for shape in varied_shapes(mode, sizes) if ready else []:
+            cases += answered(mode, [shape])
     except ReferenceFailedError as error:
         for impl in ready:
             verdicts[impl.name] = Verdict(
                 mode=mode.name, impl=impl.name, target=target, status="failed", reason=str(error)
             )
     else:
-        lines = [plan.opening(machine, max((len(c.plaintext) for c in cases), default=0))]
-        for record in plan.execute(runner.path, [*lines, *plan.checks(cases, ready)], machine.emulator):
+        opening = plan.opening(machine, max((len(c.plaintext) for c in cases), default=0))
+        lines = chain([opening], plan.checks(cases, ready))
+        for record in plan.execute(runner.path, lines, machine.emulator):
             if record["record"] == "check":
                 verdicts[record["impl"]] = read_verdict(record, cases, target)
     return filter(None, verdicts.values())

@@ -7,6 +7,8 @@ list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}")
 
 function(wb_compile name)
   cmake_parse_arguments(PARSE_ARGV 1 job "" SOURCE "FLAGS;LIBRARIES")
+  # Else CMake would pass over C and assembly. The job's own -x flag comes later, and so wins.
+  set_source_files_properties("${job_SOURCE}" PROPERTIES LANGUAGE CXX)
   add_library(${name} OBJECT "${job_SOURCE}")
   target_compile_options(${name} PRIVATE ${job_FLAGS})
   target_link_libraries(${name} PRIVATE ${job_LIBRARIES})

@@ -1,6 +1,7 @@
 """One use of CMake and Ninja, in a scratch folder."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,6 +34,7 @@ def find_packages(packages: Iterable[Package]) -> str:
 class Project:
     def __init__(self, folder: Path, toolchain: Toolchain) -> None:
         self.folder, self._toolchain = folder, toolchain
+        self._all_built = False
 
     def configure(self, jobs: str, *, finds_packages: bool) -> None:
         (self.folder / "jobs.cmake").write_text(jobs, encoding="utf-8")
@@ -64,8 +66,19 @@ class Project:
         ) as process:
             try:
                 yield from (None for line in process.stdout or () if line.startswith(_STEP_MARK))
+                self._all_built = process.wait() == 0
             finally:
                 process.terminate()
+
+    def unfinished(self) -> set[str]:
+        """The jobs that failed. A killed compiler or a full disk can leave part of a product behind."""
+        if self._all_built:
+            return set()
+        command: Sequence[str | Path] = [_NINJA, "-C", self.folder, "-n"]
+        result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+        if result.returncode:
+            raise HarnessError(f"the build stopped: {result.stderr.strip()}")
+        return set(re.findall(r"job\d+", result.stdout))
 
     def diagnose(self, name: str) -> str:
         """Builds a failed job again, alone, for its messages."""

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-_INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
+LANGUAGES = {".c": "c", ".cc": "c++", ".cpp": "c++", ".S": "assembler-with-cpp", ".s": "assembler"}
+
+_INCLUDE = re.compile(rb'^\s*[#.]\s*include\s*"([^"]+)"', re.MULTILINE)
 
 
 def digest(*parts: object) -> str:

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from widebench.harness.build import cmake
 from widebench.harness.build.packages import Library
-from widebench.harness.build.sources import closure, content_digest, digest
+from widebench.harness.build.sources import LANGUAGES, closure, content_digest, digest
 from widebench.harness.build.toolchain import Toolchain
-from widebench.harness.files import cache_dir
+from widebench.harness.files import IMPLS_DIR, cache_dir
 from widebench.harness.progress import progress
 
 _DAYS_KEPT = {"store": 30, "cases": 30, "scratch": 1}
@@ -35,11 +35,11 @@ class Compile:
 
     def files(self) -> list[Path]:
         roots = [self.source] if isinstance(self.source, Path) else []
-        return closure([*roots, *self.headers], self.include_dirs)
+        return closure([*roots, *self.headers], (IMPLS_DIR, *self.include_dirs))
 
     def stored_name(self, toolchain: Toolchain) -> str:
         text = self.source.name if isinstance(self.source, Path) else self.source
-        flags = toolchain.compile_flags + self.flags
+        flags = self._flags(toolchain)
         inputs = text, content_digest(self.files()), self.libraries
         return digest(toolchain.version, toolchain.arch, flags, inputs) + ".o"
 
@@ -48,9 +48,18 @@ class Compile:
         if isinstance(source, str):
             (folder / f"{name}.cpp").write_text(source, encoding="utf-8")
             source = folder / f"{name}.cpp"
-        flags = [*toolchain.compile_flags, *self.flags, *(f"-I{path}" for path in self.include_dirs)]
+        # In quotes, our own headers come first: a user's mode.hpp must not stand in for impls/mode.hpp.
+        flags = [*self._flags(toolchain), f"-iquote{IMPLS_DIR}", *(f"-I{path}" for path in self.include_dirs)]
         targets = [library.package.target for library in self.libraries]
         return cmake.call("wb_compile", name, "SOURCE", source, "FLAGS", *flags, "LIBRARIES", *targets)
+
+    def _flags(self, toolchain: Toolchain) -> tuple[str, ...]:
+        """The C++ compiler's driver compiles C and assembly too."""
+        language = LANGUAGES[self.source.suffix] if isinstance(self.source, Path) else "c++"
+        if language == "c++":
+            return toolchain.compile_flags + self.flags
+        common = (flag for flag in toolchain.compile_flags if "++" not in flag)
+        return (f"-x{language}", *common, "-Wa,--noexecstack", *self.flags)
 
 
 @dataclass(frozen=True)
@@ -115,8 +124,9 @@ def _build(missing: dict[Path, Job], toolchain: Toolchain) -> dict[Path, BuildFa
         project.configure(cmake.find_packages(packages) + jobs, finds_packages=bool(packages))
         for _ in project.build_all():
             advance()
+        unfinished = project.unfinished()
         for path, job in missing.items():
-            product = project.product(names[path])
+            product = None if names[path] in unfinished else project.product(names[path])
             if product is None:
                 failures[path] = BuildFailure(project.diagnose(names[path]))
             elif job.stored_name(toolchain) != path.name:

@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
-from widebench.harness.build.sources import closure
 from widebench.harness.build.store import Compile
+from widebench.harness.catalog import is_built_in
 from widebench.harness.errors import UsageError
 from widebench.harness.files import IMPLS_DIR
 from widebench.harness.implementations import Implementation, implementations_of
 from widebench.harness.lengths import Lengths
 from widebench.harness.machine import Machine
-from widebench.harness.manifest import read_manifest
+from widebench.harness.manifest import MANIFEST, Mode, read_manifest
+from widebench.harness.plug_ins import PlugIn
 
 
 def jobs_for(impl: Implementation, machine: Machine) -> list[Compile]:
     """A kernel is the .cpp beside a header that the mode reaches."""
+    if impl.plug_in:
+        return _plug_in_jobs(impl, impl.plug_in, machine)
     if not impl.header.is_file():
         raise UsageError(f"{impl.mode.name} has a `cpp` type, but {impl.header} does not exist")
     flags, backend_headers = _backend_settings(impl, machine)
@@ -24,12 +27,39 @@ def jobs_for(impl: Implementation, machine: Machine) -> list[Compile]:
 
     kernels: list[Path] = []
     for job in jobs:
-        for path in closure(job.files(), include_dirs):
+        for path in job.files():
             kernel = _kernel_for(path, impl)
             if kernel and kernel not in kernels:
                 kernels.append(kernel)
                 jobs.append(Compile(kernel, flags, (IMPLS_DIR,), backend_headers))
     return jobs
+
+
+def _plug_in_jobs(impl: Implementation, plug_in: PlugIn, machine: Machine) -> list[Compile]:
+    """Its sources, and a function that gives its entry point the name that the harness expects."""
+    alias = (
+        f'#include "widebench.h"\n\nextern "C" wb_impl {impl.cpp}();\n'
+        f'extern "C" [[gnu::visibility("default")]] wb_impl {impl.symbol}() {{ return {impl.cpp}(); }}\n'
+    )
+    flags = (*machine.toolchain.tuning, *plug_in.flags)
+    include_dirs = (plug_in.folder, IMPLS_DIR)
+    # A scan follows only includes in quotes.
+    headers = (impl.header, *(path for path in plug_in.folder.rglob("*.h*") if path.suffix in (".h", ".hpp")))
+    return [
+        Compile(alias, include_dirs=(IMPLS_DIR,), headers=(impl.header,)),
+        *(Compile(plug_in.folder / source, flags, include_dirs, headers) for source in plug_in.sources),
+    ]
+
+
+def _namespace(impl: Implementation) -> str:
+    """A user's family has its own. It may be an edited copy of another, whose code the linker would keep."""
+    if is_built_in(impl.mode):
+        return impl.namespace
+    return f"{impl.namespace}_for_{_family(impl.mode)[0].name.replace('-', '_')}"
+
+
+def _family(mode: Mode) -> list[Mode]:
+    return read_manifest(mode.folder / MANIFEST)
 
 
 def _backend_settings(impl: Implementation, machine: Machine) -> tuple[tuple[str, ...], tuple[Path, ...]]:
@@ -40,7 +70,7 @@ def _backend_settings(impl: Implementation, machine: Machine) -> tuple[tuple[str
     if impl.in_flight:
         others = (flag for flag in tuning if not flag.startswith("-DWB_IN_FLIGHT="))
         tuning = (*others, f"-DWB_IN_FLIGHT={impl.in_flight}")
-    names = f"-DWB_BACKEND={impl.namespace}", f'-DWB_BACKEND_HEADER="{header}"'
+    names = f"-DWB_BACKEND={_namespace(impl)}", f'-DWB_BACKEND_HEADER="{header}"'
     return (*tuning, *impl.backend.flags_for(machine.core.arch), *names), (IMPLS_DIR / header,)
 
 
@@ -56,11 +86,11 @@ def _kernel_for(header: Path, impl: Implementation) -> Path | None:
 
 def _exports(impl: Implementation) -> str:
     """The whole family, whichever variant is wanted, so that one object serves them all."""
-    family = read_manifest(impl.mode.folder / "mode.toml")
+    family = _family(impl.mode)
     members = [other for mode in family for other in implementations_of(mode) if other.name == impl.name]
     return (
         f'#include "export.hpp"\n#include <{impl.header.name}>\n\n'
-        f"namespace wb::{impl.namespace} {{\nnamespace {{\nstruct ThisFile;\n}}\n\n"
+        f"namespace wb::{_namespace(impl)} {{\nnamespace {{\nstruct ThisFile;\n}}\n\n"
         + "".join(map(_export, members))
         + "}\n"
     )

@@ -6,6 +6,7 @@ import typer
 from widebench.cli import options
 from widebench.harness.errors import UsageError
 from widebench.harness.files import write_atomically
+from widebench.harness.lengths import require_within_limit
 
 
 def command(
@@ -24,6 +25,7 @@ def command(
 
     chosen = options.catalog(context, modes_dir).select(modes)
     lengths = options.parse_sizes(sizes) if sizes else []
+    require_within_limit(lengths)
     for mode in chosen:
         if refused := [length for length in lengths if length not in mode.message]:
             raise UsageError(f"{mode.name} takes a message of {mode.message}, not {refused[0]}")

@@ -17,6 +17,10 @@ def command(
     vectors: Annotated[
         Path | None, typer.Option(metavar="PATH", help="A file or folder of test vectors to check as well.")
     ] = None,
+    sizes: Annotated[
+        str | None,
+        typer.Option(metavar="1M,16M", help="Further message lengths, or the nearest that a mode takes."),
+    ] = None,
     cpu: options.Cpu = None,
     compiler: options.Compiler = None,
     modes_dir: options.ModesDirs = None,
@@ -29,6 +33,7 @@ def command(
     from widebench.harness.verify import REFERENCE, verify
 
     catalog = options.catalog(context, modes_dir)
+    lengths = options.parse_sizes(sizes) if sizes is not None else []
     chosen = catalog.select(modes or "*")
     machine = local_machine(target, cpu, compiler)
     globs = [glob.strip().lower() for glob in impls.split(",")]
@@ -44,7 +49,7 @@ def command(
         raise UsageError(f"{vectors} holds no usable vectors for these modes")
 
     with_references = REFERENCE in globs or "*" in globs
-    verdicts = verify(chosen, selected, machine, supplied.cases, with_references)
+    verdicts = verify(chosen, selected, machine, supplied.cases, with_references, lengths)
     rows = [verdict.model_dump() for verdict in verdicts]
     columns = ["mode", "impl", "target", "cases", *["vectors"] * bool(vectors), "status", "reason"]
     print(render(rows, format, [Grid.of(rows, columns)]), end="")

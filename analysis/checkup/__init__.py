@@ -1,0 +1,1 @@
+"""`widebench check`: every test that a new mode should pass, in one table."""

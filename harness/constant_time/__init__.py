@@ -1,0 +1,1 @@
+"""Looks for branches, addresses and times that depend on a key or a text."""
