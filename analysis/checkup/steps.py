@@ -1,5 +1,6 @@
 """The checks, in the order in which they depend on each other."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,6 +11,7 @@ from pydantic import BaseModel
 from widebench.analysis.attacks.guard import Guarded, exercise
 from widebench.analysis.attacks.named import named_attacks
 from widebench.analysis.attacks.run import run_attacks
+from widebench.analysis.attacks.shape import BLOCK
 from widebench.analysis.attacks.subjects import CIPHERS, Subject, subject_of
 from widebench.analysis.checkup.diffusion import measure_diffusion
 from widebench.analysis.hunt.run import hunt
@@ -127,8 +129,10 @@ class Checkup:
             yield self._outcome("attacks", subject.impl, "found", detail)
 
     def _hunt(self) -> Iterator[Outcome]:
-        if self.mode.kind not in CIPHERS:
-            yield self._outcome("hunt", None, "not checked", "it searches only wide and narrow modes")
+        if self.mode.kind not in CIPHERS or self.mode.message.nearest(sys.maxsize) < BLOCK:
+            yield self._outcome(
+                "hunt", None, "not checked", "it needs a wide or narrow mode, and whole blocks"
+            )
             return
         run = hunt(self._subject(), self.max_queries, seed=self.seed)
         if run.find:
@@ -171,7 +175,7 @@ class Checkup:
         return select([self.mode], self.impls, self.machine)
 
     def _subject(self) -> Subject:
-        """The quickest code that is known to be right and runs in this process."""
+        """The widest backend, unless it cannot run in this process or some code was wrong."""
         if self.machine.emulator or self._wrong:
             return subject_of(self.mode, REFERENCE)
         usable = [impl for impl in self._selected() if impl.backend and not impl.refusal(self.machine)]

@@ -23,6 +23,8 @@ int run_plan(int argc, char** argv, const Engine& engine) {
   try {
     for (ssize_t length = 0; (length = getline(&text, &capacity, plan)) >= 0;) {
       ++line_number;
+      // A child that calls exit() would seek back over what is buffered, and it shares this file's position.
+      if (plan != stdin) std::fflush(plan);
       interpreter.execute(PlanLine({text, static_cast<size_t>(length)}));
     }
   } catch (const std::exception& error) {
