@@ -1,0 +1,125 @@
+"""Runs the playbook through ansible-runner, under the user's own Ansible and SSH configuration."""
+
+import json
+import os
+import re
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import ansible_runner  # type: ignore[import-untyped]
+
+from widebench.harness.errors import UsageError
+from widebench.harness.files import PACKAGE_DIR
+from widebench.harness.fleet.board import Show
+from widebench.harness.fleet.inventory import readable_source
+from widebench.harness.fleet.outcomes import Outcomes
+
+PLAYBOOK = PACKAGE_DIR / "playbooks" / "sweep.yml"
+
+# ansible-runner sets these unless they are set, which overrides ansible.cfg. The first turns checking off.
+_USERS_OWN = ("ANSIBLE_HOST_KEY_CHECKING", "ANSIBLE_CACHE_PLUGIN", "ANSIBLE_CACHE_PLUGIN_CONNECTION")
+# Nobody can see Ansible's terminal, so a question there must not wait for an answer.
+_ANSWERS = {r"continue connecting \(yes/no[^)]*\)\?": "no", r"Enter passphrase for [^\n]*:": ""}
+
+
+@dataclass
+class Played:
+    outcomes: Outcomes = field(default_factory=Outcomes)
+    interrupted: bool = False
+    remarks: list[str] = field(default_factory=list)  # what Ansible printed about no host in particular
+    pid: int | None = None
+
+    def complaint(self) -> str:
+        """Ansible tries each reader on an inventory, and the one that the user meant gives the best clue."""
+        text = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(self.remarks))
+        messages = [" ".join(part.split()) for part in re.split(r"\[(?:WARNING|ERROR)\]:|ERROR!", text)[1:]]
+        if any("hosts list is empty" in message for message in messages):
+            return "it has no hosts"
+        meant = "yaml" if re.search(r"\.(ya?ml|json)\b", text) else "ini"
+        telling = [message for message in messages if re.search(f"with '?{meant}'? plugin", message)]
+        return next(iter(telling or messages[-1:]), " ".join(text.split()[-40:]))
+
+
+def play(
+    inventories: Sequence[str], variables: Mapping[str, Any], arguments: Sequence[str], show: Show
+) -> Played:
+    """`arguments` are further ones for ansible-playbook. Ctrl-C stops it, but not the hosts' jobs."""
+    played = Played()
+
+    def handle(event: dict[str, Any]) -> bool:
+        played.pid = event.get("pid", played.pid)
+        if alias := played.outcomes.note(event):
+            show(alias, played.outcomes[alias])
+        elif event.get("event") in ("verbose", "warning", "error"):
+            played.remarks.append(event.get("stdout", ""))
+        return False  # keep no file of it
+
+    with tempfile.TemporaryDirectory(prefix="widebench-") as name, _passing_on_interrupts(played):
+        folder = Path(name)
+        sources = {readable_source(source, folder): source for source in inventories}
+        (folder / "variables.json").write_text(json.dumps(_as_text(variables)))
+        runner = ansible_runner.interface.init_runner(
+            private_data_dir=name,
+            playbook=str(PLAYBOOK),
+            envvars={
+                "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "1",
+                "ANSIBLE_LOCAL_TEMP": name,  # so that it goes, however Ansible ends
+                "ANSIBLE_NOCOLOR": "1",
+            },
+            passwords=_ANSWERS,
+            quiet=True,
+            suppress_env_files=True,
+            event_handler=handle,
+            cancel_callback=lambda: played.interrupted and played.pid is None,
+        )
+        config = runner.config
+        # By this interpreter, since the playbook's action imports this package.
+        config.command = [sys.executable, "-m", "ansible", "playbook", str(PLAYBOOK), *arguments]
+        config.command += [
+            f"--extra-vars=@{folder / 'variables.json'}",
+            *(f"--inventory={s}" for s in sources),
+        ]
+        config.cwd = str(Path.cwd())
+        for variable in set(_USERS_OWN) - set(os.environ):
+            config.env.pop(variable, None)
+        runner.run()
+
+    if not played.outcomes and not played.interrupted:
+        complaint = played.complaint()
+        for copy, source in sources.items():
+            complaint = complaint.replace(copy, source)
+        raise UsageError(f"cannot use the inventory {', '.join(inventories)}: {complaint}")
+    return played
+
+
+@contextmanager
+def _passing_on_interrupts(played: Played) -> Iterator[None]:
+    """As SIGTERM. SIGKILL would leave Ansible's workers behind, and a SIGINT during a fork can hang it."""
+
+    def interrupt(_signal: int, _frame: object) -> None:
+        played.interrupted = True
+        if played.pid:
+            with suppress(ProcessLookupError):
+                os.kill(played.pid, signal.SIGTERM)
+
+    before = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _as_text(value: Any) -> Any:
+    """Marks each string, so that Ansible never takes it for a template."""
+    if isinstance(value, Mapping):
+        return {name: _as_text(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_text(item) for item in value]
+    return {"__ansible_unsafe": value} if isinstance(value, str) else value

@@ -1,0 +1,83 @@
+"""A fleet's options as one record: the playbook's variable `widebench_sweep`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt
+
+from widebench.cli import sweep_options
+from widebench.harness import runfiles
+from widebench.harness.build.architectures import host_arch
+from widebench.harness.build.sources import digest
+from widebench.harness.build.toolchain import Toolchain
+from widebench.harness.catalog import Catalog
+from widebench.harness.core import Core
+from widebench.harness.files import Strict
+from widebench.harness.fleet.order import Order, sources_digest
+from widebench.harness.implementations import BEST, select
+from widebench.harness.machine import Machine
+from widebench.harness.request import Request
+from widebench.harness.targets import Target, target_named, targets
+
+# In YAML, people write `sizes: [512, 4k]` and `compiler: clang++` too.
+Commas = Annotated[str, BeforeValidator(lambda v: ",".join(map(str, v)) if isinstance(v, list) else v)]
+_ONE_OR_MANY = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+
+class FleetOptions(Strict):
+    """Each field is the option of `widebench sweep` that has its name."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    modes: Commas | None = None
+    impls: Commas = BEST
+    sizes: Commas = sweep_options.DEFAULT_SIZES
+    ops: Commas = sweep_options.DEFAULT_OPS
+    cases: Commas = sweep_options.DEFAULT_CASES
+    batch: int = 1
+    tweak_bytes: Annotated[int, Field(ge=0, le=2**16)] | None = None
+    aad_bytes: Annotated[int, Field(ge=0, le=2**20)] = 0
+    target: str | None = None
+    cpu: NonNegativeInt | None = None
+    compiler: Annotated[tuple[str, ...], _ONE_OR_MANY] = ()
+    require_counters: bool = False
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    out: Path = runfiles.DEFAULT_DIR
+    modes_dir: Annotated[tuple[Path, ...], _ONE_OR_MANY] = ()
+
+    def requests(self, machine: Machine) -> list[Request]:
+        return sweep_options.requests(
+            Catalog(self.modes_dir),
+            machine,
+            modes=self.modes,
+            impls=self.impls,
+            sizes=self.sizes,
+            ops=self.ops,
+            cases=self.cases,
+            batch=self.batch,
+            tweak_bytes=self.tweak_bytes,
+            aad_bytes=self.aad_bytes,
+        )
+
+    def requests_unseen(self, target_name: str | None) -> list[Request]:
+        """What a host would be asked, when no more is known of it than its declared target, if that."""
+        return self.requests(_stand_in(target_name))
+
+    def check(self) -> None:
+        """Raises what would otherwise fail on every host."""
+        if self.target:
+            target_named(self.target)
+        for request in self.requests_unseen(self.target):
+            select(request.modes, request.impls, _stand_in(self.target))
+
+    def order(self) -> Order:
+        return Order(self.requests, self.target, self.cpu, self.compiler, self.seed, self.require_counters)
+
+    def digest(self) -> str:
+        """The same for two calls that ask for the same figures."""
+        return digest(self.model_dump(exclude={"out", "modes_dir"}), sources_digest(self.modes_dir))
+
+
+def _stand_in(target_name: str | None) -> Machine:
+    target = targets().get(target_name or "") or Target(name="", title="", arch=host_arch())
+    return Machine(Core(cpu=0, arch=target.arch), target, Toolchain("", target.arch, static=True))
