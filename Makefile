@@ -18,6 +18,9 @@ lint: $(VENV)/.has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	cd playbooks && PATH="$(abspath $(BIN)):$$PATH" ansible-lint --offline --strict
+	shellcheck playbooks/roles/*/files/*.sh
+	$(BIN)/tally lint --config docker/tally.toml docker/Dockerfile
 	$(BIN)/mypy
 	$(BIN)/mypy $(wildcard benchmarks/*.py) .ci/tidy.py
 
