@@ -25,20 +25,55 @@ WB_INLINE Block clmul(Block a, Block b) {
   return product;
 }
 
+// GCC makes one instruction of two loads only if it needs both values at once.
+template <>
+WB_INLINE VectorPair<Block> load_pair<Block>(const void* source) {
+  const Block first = load(source);
+  const Block second = load(static_cast<const uint8_t*>(source) + kBlockBytes);
+  asm volatile("" : : "w"(first), "w"(second));
+  return {first, second};
+}
+
 using RoundKey = Block;
 
 WB_INLINE RoundKey prepare_round_key(Block key) { return key; }
 
-// MixColumns(ShiftRows(SubBytes(x ^ key))), or the inverse of each step.
-template <Direction D>
-WB_INLINE Block aes_round(Block x, Block key) {
-  if constexpr (D == Direction::kEncrypt) {
-    asm("aese %0.16b, %1.16b\n\taesmc %0.16b, %0.16b" : "+w"(x) : "w"(key));
-  } else {
-    asm("aesd %0.16b, %1.16b\n\taesimc %0.16b, %0.16b" : "+w"(x) : "w"(key));
+// x = MixColumns(ShiftRows(SubBytes(x ^ key))), or the inverse of each step.
+#define WB_ROUND(qualifier, x)                                                          \
+  if constexpr (D == Direction::kEncrypt) {                                             \
+    asm qualifier("aese %0.16b, %1.16b\n\taesmc %0.16b, %0.16b" : "+w"(x) : "w"(key));  \
+  } else {                                                                              \
+    asm qualifier("aesd %0.16b, %1.16b\n\taesimc %0.16b, %0.16b" : "+w"(x) : "w"(key)); \
   }
-  return x;
+#define WB_ROUND_IN(index, name)        \
+  if constexpr (I == (index)) {         \
+    register Block state asm(name) = x; \
+    WB_ROUND(volatile, state)           \
+    x = state;                          \
+  }
+
+// On block I of N. Left alone, GCC may finish one block before it starts the next, and it moves blocks between
+// registers. So the rounds of a batch are volatile, and its first eight blocks have fixed registers.
+template <Direction D, size_t I, size_t N>
+WB_INLINE void aes_round(Block& x, Block key) {
+  if constexpr (N == 1) {
+    WB_ROUND(inline, x)
+  } else if constexpr (I >= 8) {
+    WB_ROUND(volatile, x)
+  } else {
+    WB_ROUND_IN(0, "v24")
+    WB_ROUND_IN(1, "v25")
+    WB_ROUND_IN(2, "v26")
+    WB_ROUND_IN(3, "v27")
+    WB_ROUND_IN(4, "v28")
+    WB_ROUND_IN(5, "v29")
+    WB_ROUND_IN(6, "v30")
+    WB_ROUND_IN(7, "v31")
+  }
 }
+
+#undef WB_ROUND_IN
+#undef WB_ROUND
 
 template <Direction D>
 WB_INLINE Block aes_last_round(Block x, Block key) {
@@ -52,24 +87,26 @@ WB_INLINE Block inverse_mix_columns(Block x) { return cast<Block>(vaesimcq_u8(ra
 
 template <Direction D, size_t Rounds, size_t N>
 WB_INLINE void aes_cipher(const RoundKey* keys, std::array<Block, N>& x, auto&& between) {
-  unroll<Rounds - 1>([&](auto round) WB_LAMBDA {
-    const Block key = keys[round];
-    unroll<N>([&](auto i) WB_LAMBDA {
-      x[i] = aes_round<D>(x[i], key);
-      // Left alone, the compiler may finish one block before it starts the next.
-      if constexpr (N > 1) keep(x[i]);
-    });
-    between(round);
+  static_assert(Rounds % 2 == 0);
+  unroll<Rounds / 2>([&](auto pair) WB_LAMBDA {
+    constexpr size_t kRound = 2 * pair;
+    const auto key = load_pair<Block>(keys + kRound);
+    unroll<N>([&](auto i) WB_LAMBDA { aes_round<D, i, N>(x[i], key.first); });
+    between(Index<kRound>());
+    if constexpr (kRound + 2 < Rounds) {
+      unroll<N>([&](auto i) WB_LAMBDA { aes_round<D, i, N>(x[i], key.second); });
+      between(Index<kRound + 1>());
+    } else {
+      unroll<N>([&](auto i) WB_LAMBDA { x[i] = aes_last_round<D>(x[i], key.second) ^ keys[Rounds]; });
+    }
   });
-  unroll<N>([&](auto i) WB_LAMBDA { x[i] = aes_last_round<D>(x[i], keys[Rounds - 1]) ^ keys[Rounds]; });
 }
 
 template <size_t Rounds, size_t N>
 WB_INLINE void aes_full_rounds(std::array<Block, N>& x, auto&& key_of) {
   unroll<Rounds>([&](auto round) WB_LAMBDA {
     unroll<N>([&](auto i) WB_LAMBDA {
-      x[i] = aes_round<Direction::kEncrypt>(x[i], key_of(round, i));
-      if constexpr (N > 1) keep(x[i]);
+      aes_round<Direction::kEncrypt, i, N>(x[i], key_of(round, i));
     });
   });
   unroll<N>([&](auto i) WB_LAMBDA { x[i] ^= key_of(Index<Rounds>(), i); });

@@ -25,6 +25,9 @@
 //       `between(step)` runs for step = 0 .. rounds - 2, to interleave other work with the rounds
 //   aes_full_rounds<rounds>(vectors, key_of)
 //       x = MixColumns(ShiftRows(SubBytes(x ^ key_of(r, i)))) for r < rounds, then x ^= key_of(rounds, i)
+//
+// Where a backend has a quicker way, it may overload a generic operation for its own types. arm.hpp does so
+// for `add_word_products`, `reverse_word_bytes` and `rotate_left64`, and offers `times_x8`.
 #pragma once
 
 #include "backends/vectors.hpp"
@@ -39,6 +42,15 @@ inline constexpr size_t kInFlight = WB_IN_FLIGHT;
 #else
 inline constexpr size_t kInFlight = 8;
 #endif
+
+#ifdef __aarch64__
+inline constexpr bool kIsAarch64 = true;
+#else
+inline constexpr bool kIsAarch64 = false;
+#endif
+
+// Whether bulk loops gain by `load_pair` and `store_pair`.
+inline constexpr bool kMovesPairs = kIsAarch64 && kHasClmul;
 
 // Calls `work(Index<n>)` with the least n of N, N/2, N/4 ... 1 vectors that hold `bytes`.
 template <size_t N, class V = Vec>

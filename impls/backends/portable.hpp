@@ -2,36 +2,14 @@
 #pragma once
 
 #include "backends/bitsliced_aes.hpp"
-#include "backends/vectors.hpp"
+#include "backends/one_lane.hpp"
 
 namespace wb::WB_BACKEND {
 
-using Vec = Block;
-using Simd = Block;
-inline constexpr size_t kLanes = 1;
 inline constexpr bool kHasClmul = false;
 
 template <class V>
 WB_INLINE void keep(V& /*v*/) {}
-
-template <class V = Vec>
-WB_INLINE V broadcast(Block block) {
-  return block;
-}
-
-template <class V = Vec>
-WB_INLINE V widen(Block block) {
-  return block;
-}
-
-WB_INLINE Block fold_lanes(Block block) { return block; }
-
-template <class V = Block>
-WB_INLINE V load_partial(const uint8_t* p, size_t bytes) {
-  return load_partial_block(p, bytes);
-}
-
-WB_INLINE void store_partial(uint8_t* p, Block block, size_t bytes) { store_partial_block(p, block, bytes); }
 
 WB_INLINE Block reverse_bytes(Block block) {
   return Block{__builtin_bswap64(block[1]), __builtin_bswap64(block[0])};

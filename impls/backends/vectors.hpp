@@ -64,6 +64,41 @@ WB_INLINE void store(void* destination, V v) {
   std::memcpy(destination, &v, sizeof v);
 }
 
+// The word in every element.
+template <class V, class Word>
+WB_INLINE V load_repeated(const Word& word) {
+  return V{} + word;
+}
+
+// Neighbours in memory, which AArch64 moves in one instruction. As an array they would need adjacent
+// registers.
+template <class V>
+struct VectorPair {
+  V first, second;
+};
+
+template <class V>
+WB_INLINE VectorPair<V> load_pair(const void* source) {
+  return {load<V>(source), load<V>(static_cast<const uint8_t*>(source) + sizeof(V))};
+}
+
+template <class V>
+WB_INLINE void store_pair(void* destination, V first, V second) {
+  store(destination, first);
+  store(static_cast<uint8_t*>(destination) + sizeof(V), second);
+}
+
+// Loads or stores, and moves p on.
+template <class V = Block>
+WB_INLINE V take(const uint8_t*& p) {
+  return load<V>(std::exchange(p, p + sizeof(V)));
+}
+
+template <class V>
+WB_INLINE void put(uint8_t*& p, V v) {
+  store(std::exchange(p, p + sizeof(V)), v);
+}
+
 // The same bits, seen as a vector of `Word`.
 template <class Word, class V>
 WB_INLINE Vector<Word, sizeof(V)> as(V v) {
@@ -73,6 +108,22 @@ WB_INLINE Vector<Word, sizeof(V)> as(V v) {
 template <class V>
 WB_INLINE V add32(V a, V b) {
   return reinterpret_cast<V>(as<uint32_t>(a) + as<uint32_t>(b));
+}
+
+template <class Word>
+WB_INLINE uint64_t add_product(uint64_t sum, Word a, Word b) {
+  return sum + uint64_t{a} * b;
+}
+
+// Per 64 bits. Prefer these to the operators, which GCC turns into scalar code on 32-bit Arm.
+template <class V>
+WB_INLINE V shift_left(V v, auto bits) {
+  return v << bits;
+}
+
+template <class V>
+WB_INLINE V shift_right(V v, auto bits) {
+  return v >> bits;
 }
 
 // Element i of the result is element I[i] of a followed by b.

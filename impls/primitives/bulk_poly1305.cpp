@@ -1,6 +1,6 @@
 // A chunk of n blocks adds to h r^n the dot product of its 32-bit words with weights 2^(32 j) r^(n - i), for
-// word j of block i. With the weights tabulated in five limbs, a block takes 20 multiplies where Horner's rule
-// takes 25, and the message needs no shuffle, no split into limbs and no carry until the chunk ends.
+// word j of block i. With the weights tabulated in five limbs, a block takes 20 multiplies where Horner's
+// rule takes 25, and the message needs no shuffle, no split into limbs and no carry until the chunk ends.
 #include "primitives/bulk_poly1305.hpp"
 
 #include "primitives/integer_lanes.hpp"
@@ -37,7 +37,7 @@ WB_INLINE Columns multiply_add(const Residue& a, const Residue& b, const Residue
     columns[i] = c[i];
     unroll<5>([&](auto j) WB_LAMBDA {
       const uint32_t factor = j <= i ? b[(5 + i - j) % 5] : 5 * b[(5 + i - j) % 5];
-      columns[i] += uint64_t{a[j]} * factor;
+      columns[i] = add_product(columns[i], a[j], factor);
     });
   });
   return columns;
@@ -60,9 +60,9 @@ WB_INLINE Poly1305::State join(const Residue& h) {
 
 // The sums may use all 64 bits, so each gives up its carry before its elements are added.
 WB_INLINE void add_elements(Columns& columns, const std::array<Simd, 5>& sums) {
-  const Simd top = sums[4] >> 26;
+  const Simd top = shift_right(sums[4], 26);
   unroll<5>([&](auto i) WB_LAMBDA {
-    const Simd carried = i == 0 ? top + (top << 2) : sums[(i + 4) % 5] >> 26;
+    const Simd carried = i == 0 ? top + shift_left(top, 2) : shift_right(sums[(i + 4) % 5], 26);
     const Block pair = add_lanes((sums[i] & kLimbMask) + carried);
     columns[i] += pair[0] + pair[1];
   });
@@ -73,14 +73,15 @@ WB_INLINE void add_elements(Columns& columns, const std::array<Simd, 5>& sums) {
 void BulkPoly1305::tabulate(Uint128 r) {
   weights_ = {};
   powers_[0] = split({r.low, r.high, 0});
-  for (size_t i = 1; i < kChunkBlocks; ++i) powers_[i] = carry(multiply_add(powers_[i / 2], powers_[(i - 1) / 2]));
+  for (size_t i = 1; i < kChunkBlocks; ++i)
+    powers_[i] = carry(multiply_add(powers_[i / 2], powers_[(i - 1) / 2]));
 
   Columns padding{};
   for (size_t i = 0; i < kChunkBlocks; ++i) {
     Residue weight = powers_[i];
     const size_t first = 4 * (kChunkBlocks - 1 - i);
     for (size_t word = first; word < first + 4; ++word) {
-      for (size_t limb = 0; limb < kLimbs; ++limb) weights_[limb][word % 2][word / 2] = weight[limb];
+      for (size_t limb = 0; limb < kLimbs; ++limb) weights_[weight_index(word, limb)] = weight[limb];
       weight = times_two_to_32(weight);
     }
     for (size_t limb = 0; limb < kLimbs; ++limb) padding[limb] += weight[limb];
@@ -95,19 +96,29 @@ BulkPoly1305::State BulkPoly1305::absorb_blocks(State state, const uint8_t* data
   while (bytes > 0) {
     // The short chunk, and its short vector, come first: the weights of all the rest are then aligned.
     const size_t chunk = (bytes - 1) % kChunkBytes + 1;
-    size_t position = kChunkBytes - chunk;
+    const auto* weights =
+        reinterpret_cast<const uint8_t*>(&weights_[weight_index((kChunkBytes - chunk) / 4, 0)]);
+    const uint8_t* const end = data + chunk;
     std::array<Simd, kLimbs> sums{};
-    const auto add_products = [&](Simd even, size_t taken) WB_LAMBDA {
-      const Simd odd = even >> 32;
-      unroll<kLimbs>([&](auto limb) WB_LAMBDA {
-        sums[limb] += multiply_low_words(even, load<Simd>(&weights_[limb][0][position / 8])) +
-                      multiply_low_words(odd, load<Simd>(&weights_[limb][1][position / 8]));
-      });
-      data += taken;
-      position += taken;
+    const auto add_products = [&](Simd words, size_t taken) WB_LAMBDA {
+      if constexpr (kPacked) {
+        unroll<kLimbs>([&](auto limb) WB_LAMBDA {
+          sums[limb] = add_word_products(sums[limb], words, take<Simd>(weights));
+        });
+      } else {
+        const Simd odd = words >> 32;
+        unroll<kLimbs>([&](auto limb) WB_LAMBDA {
+          sums[limb] += multiply_low_words(words, load<Simd>(weights + 4 * weight_index(0, limb))) +
+                        multiply_low_words(odd, load<Simd>(weights + 4 * weight_index(1, limb)));
+        });
+        weights += taken;
+      }
     };
-    if (const size_t head = chunk % sizeof(Simd)) add_products(load_partial<Simd>(data, head), head);
-    while (position < kChunkBytes) add_products(load<Simd>(data), sizeof(Simd));
+    if (const size_t head = chunk % sizeof(Simd)) {
+      add_products(load_partial<Simd>(data, head), head);
+      data += head;
+    }
+    while (data < end) add_products(take<Simd>(data), sizeof(Simd));
 
     const size_t last = chunk / kBlockBytes - 1;
     Columns columns = multiply_add(h, powers_[last], padding_[last]);

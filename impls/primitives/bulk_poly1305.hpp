@@ -34,8 +34,17 @@ class BulkPoly1305 {
   void tabulate(Uint128 r);
   [[nodiscard]] State absorb_blocks(State h, const uint8_t* data, size_t bytes) const;
 
-  // [limb][w % 2][w / 2] is a limb of the weight of a chunk's 32-bit word w. A vector's worth of zeros follows.
-  alignas(Simd) std::array<std::array<std::array<uint64_t, (kChunkBytes + sizeof(Simd)) / 8>, 2>, kLimbs> weights_;
+  // Where a limb of the weight of a chunk's 32-bit word lies. A vector of one block multiplies all four
+  // words, so its weights are in the order of use. Wider ones multiply only even words: each limb has a row
+  // for even words and one for odd, with 64 bits to a weight, and a vector's worth of zeros at the end.
+  static constexpr bool kPacked = sizeof(Simd) == kBlockBytes;
+  static constexpr size_t kRowWords = (kChunkBytes + sizeof(Simd)) / 4;
+  static constexpr size_t weight_index(size_t word, size_t limb) {
+    return kPacked ? (word / 4 * kLimbs + limb) * 4 + word % 4
+                   : (2 * limb + word % 2) * kRowWords + word / 2 * 2;
+  }
+
+  alignas(Simd) std::array<uint32_t, kLimbs*(kPacked ? kChunkBytes / 4 : 2 * kRowWords)> weights_;
   std::array<Limbs, kChunkBlocks> powers_;   // r^(i + 1)
   std::array<Limbs, kChunkBlocks> padding_;  // 2^128 (r + ... + r^(i + 1))
   Poly1305 serial_;

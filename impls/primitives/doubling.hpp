@@ -12,32 +12,36 @@ WB_INLINE V reduce_overflow(V overflow) {
     return clmul<H, 0>(overflow, V{} + 0x87);
   } else {
     const V low = H == 0 ? overflow & broadcast<V>(Block{~0ULL, 0}) : shift_right_bytes<8>(overflow);
-    return low ^ low << 1 ^ low << 2 ^ low << 7;
+    return low ^ shift_left(low, 1) ^ shift_left(low, 2) ^ shift_left(low, 7);
   }
 }
 
 // v x^k for 0 <= k <= 57, where k is a number or a vector with each lane's k in both halves.
 template <class V>
 WB_INLINE V times_x_to(V v, auto k) {
-  const V carries = v >> 1 >> (63 - k);
-  return v << k ^ shift_left_bytes<8>(carries) ^ reduce_overflow<1>(carries);
-}
-
-template <size_t K, class V>
-WB_INLINE V times_x_to(V v) {
-  static_assert(K <= 57);
-  if constexpr (K > 0 && K % 8 == 0 && kHasClmul) {
-    return shift_left_bytes<K / 8>(v) ^ reduce_overflow<0>(shift_right_bytes<16 - K / 8>(v));
-  } else {
-    return times_x_to(v, K);
-  }
+  const V carries = shift_right(shift_right(v, 1), 63 - k);
+  return shift_left(v, k) ^ shift_left_bytes<8>(carries) ^ reduce_overflow<1>(carries);
 }
 
 // One doubling, with no multiply on the chain.
 template <class V>
 WB_INLINE V times_x(V v) {
-  const auto signs = as<int32_t>(shuffle_in_lanes<3, 3, 1, 1>(v)) >> 31;
+  const auto signs = as<int32_t>(shuffle_in_lanes<3, 0, 1, 2>(v)) >> 31;
   return (v + v) ^ (as<uint64_t>(signs) & broadcast<V>(Block{0x87, 1}));
+}
+
+template <size_t K, class V>
+WB_INLINE V times_x_to(V v) {
+  static_assert(K <= 57);
+  if constexpr (K == 8 && requires { times_x8(v); }) {
+    return times_x8(v);
+  } else if constexpr (K > 0 && K % 8 == 0 && kHasClmul) {
+    return shift_left_bytes<K / 8>(v) ^ reduce_overflow<0>(shift_right_bytes<16 - K / 8>(v));
+  } else if constexpr (K == 1 && !kHasClmul) {
+    return times_x(v);
+  } else {
+    return times_x_to(v, K);
+  }
 }
 
 // first, first x, first x^2 ..., N vectors at a time. Each vector steps on its own, so there is no chain.

@@ -36,10 +36,17 @@ class ProductSum {
     } else {
       middle_ ^= clmul<0, 1>(a, b) ^ clmul<1, 0>(a, b);
     }
-    // Else the compiler gathers the XORs at the end of an unrolled loop, and spills every product.
-    keep(low_);
-    keep(middle_);
-    keep(high_);
+    settle();
+  }
+
+  // Two products. `b_halves` has the first's sum of halves in its low half, and the second's in its high.
+  WB_INLINE void add_pair(VectorPair<V> a, VectorPair<V> b, V b_halves) {
+    static_assert(kKaratsuba);
+    const V a_halves = shuffle_in_lanes<0, 2>(a.first, a.second) ^ shuffle_in_lanes<1, 3>(a.first, a.second);
+    low_ ^= clmul<0, 0>(a.first, b.first) ^ clmul<0, 0>(a.second, b.second);
+    high_ ^= clmul<1, 1>(a.first, b.first) ^ clmul<1, 1>(a.second, b.second);
+    middle_ ^= clmul<0, 0>(a_halves, b_halves) ^ clmul<1, 1>(a_halves, b_halves);
+    settle();
   }
 
   [[nodiscard]] WB_INLINE V reduce() const {
@@ -48,13 +55,20 @@ class ProductSum {
   }
 
  private:
+  // Else the compiler gathers the XORs at the end of an unrolled loop, and spills every product.
+  WB_INLINE void settle() {
+    keep(low_);
+    keep(middle_);
+    keep(high_);
+  }
+
   // Montgomery's step: adds the multiple of the modulus that clears the low half, then drops that half.
   static WB_INLINE V divide_by_x64(V v) {
     if constexpr (kHasClmul) {
       return swap_halves(v) ^ clmul<0, 0>(v, V{} + kPolyvalMiddle);
     } else {
-      const V up = v << 63 ^ v << 62 ^ v << 57;
-      const V down = v >> 1 ^ v >> 2 ^ v >> 7;
+      const V up = shift_left(v, 63) ^ shift_left(v, 62) ^ shift_left(v, 57);
+      const V down = shift_right(v, 1) ^ shift_right(v, 2) ^ shift_right(v, 7);
       return swap_halves(v) ^ shuffle_in_lanes<0, 2>(up, down);
     }
   }
@@ -71,9 +85,9 @@ WB_INLINE V dot(V a, V b) {
 
 template <class V>
 WB_INLINE V polyval_times_x(V v) {
-  const V carries = swap_halves(v >> 63);
+  const V carries = swap_halves(shift_right(v, 63));
   const V overflow = -shuffle_in_lanes<0, 0>(carries);
-  return v << 1 ^ carries ^ (overflow & broadcast<V>(Block{0, kPolyvalMiddle}));
+  return (v + v) ^ carries ^ (overflow & broadcast<V>(Block{0, kPolyvalMiddle}));
 }
 
 }  // namespace wb::WB_BACKEND

@@ -30,7 +30,7 @@ Nh::Digest Nh::hash(const uint8_t* data, size_t bytes) const {
     unroll<kPasses>([&](auto pass) WB_LAMBDA {
       const Simd left = add32(message.left, (*key)[pass].left) & present;
       const Simd right = add32(message.right, (*key)[pass].right);
-      sums[pass] += multiply_low_words(left, right) + multiply_low_words(left >> 32, right >> 32);
+      sums[pass] = add_word_products(sums[pass], left, right);
     });
   };
 

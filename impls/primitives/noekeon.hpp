@@ -49,9 +49,7 @@ class Noekeon {
 
   template <class W>
   static WB_INLINE void swap_bytes(State<W>& s) {
-    unroll<4>([&](auto i) WB_LAMBDA {
-      s[i] = rotate_words<8>((s[i] & 0xff00ff00) | rotate_words<16>(s[i] & 0x00ff00ff));
-    });
+    unroll<4>([&](auto i) WB_LAMBDA { s[i] = reverse_word_bytes(s[i]); });
   }
 
   template <class W>

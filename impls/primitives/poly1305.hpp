@@ -24,6 +24,7 @@ class Poly1305 {
 
   // (h + block + 2^128 top) r
   [[nodiscard]] WB_INLINE State absorb(State h, Uint128 block, uint64_t top = 1) const {
+    if constexpr (sizeof(size_t) < 8) return absorb_by_words(h, block, top);
     const Uint128 a0 = Uint128{h.h0, 0} + block.low;
     const Uint128 a1 = Uint128{h.h1, 0} + block.high + a0.high;
     const uint64_t a2 = h.h2 + a1.high + top;  // at most 6
@@ -56,6 +57,41 @@ class Poly1305 {
   }
 
  private:
+  // `absorb` for a 32-bit core. Each column is below 2^63, so its products accumulate with no carry.
+  [[nodiscard]] WB_INLINE State absorb_by_words(State h, Uint128 block, uint32_t top) const {
+    using Words = std::array<uint32_t, 4>;
+    const auto words = [](uint64_t low, uint64_t high) WB_LAMBDA {
+      return Words{static_cast<uint32_t>(low), static_cast<uint32_t>(low >> 32), static_cast<uint32_t>(high),
+                   static_cast<uint32_t>(high >> 32)};
+    };
+    // Word i becomes `column(i, carry)`. Returns the last carry.
+    const auto ripple = [](Words& result, uint64_t carry, auto column) WB_LAMBDA {
+      unroll<4>([&](auto i) WB_LAMBDA {
+        const uint64_t sum = column(i, carry);
+        result[i] = static_cast<uint32_t>(sum);
+        carry = sum >> 32;
+      });
+      return static_cast<uint32_t>(carry);
+    };
+
+    const Words r = words(r0_, r1_);
+    const Words m = words(block.low, block.high);
+    const auto wrapped = [&](size_t i) WB_LAMBDA { return r[i] + (r[i] >> 2); };  // 2^128 r[i]
+    Words a = words(h.h0, h.h1);
+    const uint32_t a4 = static_cast<uint32_t>(h.h2) + top +
+                        ripple(a, 0, [&](size_t i, uint64_t sum) WB_LAMBDA { return sum + a[i] + m[i]; });
+    Words d;
+    const uint32_t d4 = a4 * r[0] + ripple(d, 0, [&](size_t i, uint64_t sum) WB_LAMBDA {
+                          unroll<4>([&](auto j) WB_LAMBDA {
+                            sum = add_product(sum, a[j], j <= i ? r[i - j] : wrapped(4 + i - j));
+                          });
+                          return i == 0 ? sum : add_product(sum, a4, wrapped(i));
+                        });
+    const uint32_t carry =
+        ripple(d, (d4 >> 2) + (d4 & ~3U), [&](size_t i, uint64_t sum) WB_LAMBDA { return sum + d[i]; });
+    return {d[0] | uint64_t{d[1]} << 32, d[2] | uint64_t{d[3]} << 32, (d4 & 3) + carry};
+  }
+
   uint64_t r0_, r1_;
 };
 

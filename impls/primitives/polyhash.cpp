@@ -12,6 +12,7 @@ void PolyHash<F>::set_key(Block h, size_t longest) {
   const auto put = [&](size_t exponent, Vec powers) {
     store(slot(exponent), powers);
     store(slot(exponent) + kHalves, sum_of_halves(powers));
+    if (kHashesPairs && exponent > 0) slot(exponent)[kHalves][1] = slot(exponent - 1)[kHalves][0];
   };
 
   std::array<Block, kLanes + 1> first;  // first[e] = h^e
@@ -40,7 +41,9 @@ Block PolyHash<F>::absorb(Block state, const uint8_t* data, size_t bytes, Traile
   constexpr size_t kGroupBytes = kGroupBlocks * kBlockBytes;
   for (; bytes > kGroupBytes; data += kGroupBytes, bytes -= kGroupBytes) {
     Group group(*this, state, kGroupBlocks);
-    if constexpr (kHasClmul) {
+    if constexpr (kHashesPairs) {
+      unroll<kGroupBlocks / kLanes / 2>([&](auto i) WB_LAMBDA { group.add_pair(data + 2 * i * sizeof(Vec)); });
+    } else if constexpr (kHasClmul) {
       unroll<kGroupBlocks / kLanes>([&](auto i) WB_LAMBDA { group.add(load<Vec>(data + i * sizeof(Vec))); });
     } else {
       for (size_t i = 0; i < kGroupBytes; i += sizeof(Vec)) group.add(load<Vec>(data + i));
@@ -51,6 +54,9 @@ Block PolyHash<F>::absorb(Block state, const uint8_t* data, size_t bytes, Traile
   const size_t blocks = ceil_div(bytes, kBlockBytes) + trailer.size();
   if (blocks == 0) return state;
   Group group(*this, state, blocks);
+  if constexpr (kHashesPairs) {
+    for (; bytes >= 2 * sizeof(Vec); data += 2 * sizeof(Vec), bytes -= 2 * sizeof(Vec)) group.add_pair(data);
+  }
   for (; bytes >= sizeof(Vec); data += sizeof(Vec), bytes -= sizeof(Vec)) group.add(load<Vec>(data));
   if (bytes > 0) group.add(load_partial<Vec>(data, bytes), ceil_div(bytes, kBlockBytes));
   return group.finish(trailer);

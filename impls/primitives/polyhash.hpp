@@ -18,6 +18,7 @@ class PolyHash {
 
   static constexpr size_t kGroupBlocks = 16 * kLanes;
   static constexpr size_t kMaxTrailer = 4;
+  static constexpr bool kHashesPairs = kMovesPairs && kKaratsuba;
 
   // Computes no more key powers than one call on `longest` bytes, trailer included, can use.
   void set_key(Block h, size_t longest = SIZE_MAX);
@@ -41,6 +42,16 @@ class PolyHash {
       power_ += blocks;
     }
 
+    // Two whole vectors.
+    WB_INLINE void add_pair(const uint8_t* data)
+      requires kHashesPairs
+    {
+      const auto [first, second] = load_pair<Vec>(data);
+      sum_.add_pair({reorder(first ^ std::exchange(state_, Vec{})), reorder(second)}, load_pair<Vec>(power_),
+                    load<Vec>(power_ + kHalves));
+      power_ += 2 * kLanes;
+    }
+
     [[nodiscard]] WB_INLINE Block finish(Trailer trailer = {}) {
       for (const Block block : trailer) add(widen(block), 1);
       return reorder(fold_lanes(sum_.reduce()));
@@ -62,6 +73,7 @@ class PolyHash {
   }
 
   // h^kPowers down to h, then a vector of padding; from kHalves, the same again for `sum_of_halves`.
+  // With kHashesPairs, the high half of each sum is that of the next entry.
   alignas(Vec) std::array<Block, 2 * kHalves> powers_;
 };
 

@@ -1,7 +1,7 @@
 // The body of XTS for ciphers that are made of integer operations, and so run on `Simd`.
 #pragma once
 
-#include "backends/backend.hpp"
+#include "primitives/doubling.hpp"
 
 namespace wb::WB_BACKEND {
 
@@ -12,12 +12,12 @@ using XexBatch = std::array<Simd, kXexVectors>;
 // Each `Unit` of v times x^k, for k <= 57. `Simd` may be wider than the carry-less multiply, so this shifts.
 template <class Unit>
 WB_INLINE Simd units_times_x_to(Simd v, auto k) {
-  const Simd carries = v >> 1 >> (63 - k);
+  const Simd carries = shift_right(shift_right(v, 1), 63 - k);
   if constexpr (sizeof(Unit) == 8) {
-    return v << k ^ carries ^ carries << 1 ^ carries << 3 ^ carries << 4;
+    return shift_left(v, k) ^ carries ^ shift_left(carries, 1) ^ shift_left(carries, 3) ^ shift_left(carries, 4);
   } else {
     const Simd overflow = shift_right_bytes<8>(carries);
-    return v << k ^ swap_halves(carries) ^ overflow << 1 ^ overflow << 2 ^ overflow << 7;
+    return shift_left(v, k) ^ swap_halves(carries) ^ shift_left(overflow, 1) ^ shift_left(overflow, 2) ^ shift_left(overflow, 7);
   }
 }
 
@@ -39,7 +39,8 @@ WB_INLINE Unit simd_xex(auto&& cipher, Unit first_mask, const uint8_t* in, uint8
     XexBatch x, masks;
     unroll<kXexVectors>([&](auto i) WB_LAMBDA {
       masks[i] = mask;
-      mask = units_times_x_to<Unit>(mask, sizeof(Simd) / sizeof(Unit));
+      constexpr size_t kUnits = sizeof(Simd) / sizeof(Unit);
+      mask = kUnits == 1 ? times_x(mask) : units_times_x_to<Unit>(mask, kUnits);
     });
 
     // A short batch passes through a buffer, so that the rounds are compiled once.

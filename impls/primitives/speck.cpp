@@ -18,7 +18,8 @@ template <Direction D>
 Block xex_with(std::span<const uint64_t> keys, Block mask, const uint8_t* in, uint8_t* out, size_t bytes) {
   const auto cipher = [&](XexBatch& v) WB_LAMBDA {
     transpose(v);
-    for (const uint64_t key : keys) {
+    for (const uint64_t& word : keys) {
+      const Simd key = load_repeated<Simd>(word);
       unroll<kXexVectors / 2>([&](auto i) WB_LAMBDA { speck_round<D>(v[2 * i + 1], v[2 * i], key); });
     }
     transpose(v);

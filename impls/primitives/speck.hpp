@@ -19,7 +19,7 @@ WB_INLINE W rotate_left64(W w) {
 }
 
 template <Direction D, class W>
-WB_INLINE void speck_round(W& x, W& y, uint64_t key) {
+WB_INLINE void speck_round(W& x, W& y, std::type_identity_t<W> key) {
   if constexpr (D == Direction::kEncrypt) {
     x = (rotate_left64<56>(x) + y) ^ key;
     y = rotate_left64<3>(y) ^ x;

@@ -7,17 +7,20 @@ namespace wb::WB_BACKEND {
 template <size_t KeyBits, Direction D>
 Block xex(const Aes<KeyBits, D>& aes, Block mask, const uint8_t* in, uint8_t* out, size_t bytes) {
   constexpr size_t kBatchBytes = kInFlight * sizeof(Vec);
+  // Between the rounds, x86's multiplies overlap with AES. On Arm that would only cost a copy of each mask.
+  constexpr bool kAdvancesEarly = sizeof(Simd) > kBlockBytes;
   DoublingMasks masks(mask);
   for (; bytes > kBatchBytes; in += kBatchBytes, out += kBatchBytes, bytes -= kBatchBytes) {
     std::array<Vec, kInFlight> x, used;
     unroll<kInFlight>([&](auto i) WB_LAMBDA { x[i] = load<Vec>(in + i * sizeof(Vec)) ^ masks[i]; });
     aes(x, [&](auto step) WB_LAMBDA {
-      if constexpr (step < kInFlight) {
+      if constexpr (kAdvancesEarly && step < kInFlight) {
         used[step] = masks[step];
         masks.advance(step);
       }
     });
-    unroll<kInFlight>([&](auto i) WB_LAMBDA { store(out + i * sizeof(Vec), x[i] ^ used[i]); });
+    unroll<kInFlight>([&](auto i) WB_LAMBDA { store(out + i * sizeof(Vec), x[i] ^ (kAdvancesEarly ? used[i] : masks[i])); });
+    if constexpr (!kAdvancesEarly) unroll<kInFlight>([&](auto i) WB_LAMBDA { masks.advance(i); });
   }
 
   std::array<Block, kInFlight * kLanes> last_masks;
