@@ -33,10 +33,7 @@ def local_machine(target: str | None = None, cpu: int | None = None, compiler: s
     """An Arm target that this machine lacks is cross-built, and emulated."""
     wanted = target_named(target) if target else None
     if wanted and wanted.qemu_cpu and not _is_here(wanted, compiler):
-        toolchain = Toolchain.standalone(wanted.arch, compiler)
-        emulator = find_emulator(wanted)
-        core = choose_core(local_cores(toolchain, emulator), cpu=cpu)
-        return emulated_machine(core, wanted, emulator, compiler)
+        return emulated_here(wanted, cpu, compiler)
     toolchain = Toolchain.native(compiler)
     cores = local_cores(toolchain)
     if wanted and not any(map(wanted.describes, cores)):
@@ -44,6 +41,13 @@ def local_machine(target: str | None = None, cpu: int | None = None, compiler: s
         raise UsageError(f"this machine has {found}, not {wanted.name}, and {_X86_UNDER_QEMU}")
     core = choose_core(cores, wanted, cpu)
     return Machine(core, target_of(core), toolchain.tuned_for(target_of(core)))
+
+
+def emulated_here(target: Target, cpu: int | None = None, compiler: str | None = None) -> Machine:
+    toolchain = Toolchain.standalone(target.arch, compiler)
+    emulator = find_emulator(target)
+    core = choose_core(local_cores(toolchain, emulator), cpu=cpu)
+    return emulated_machine(core, target, emulator, compiler)
 
 
 def static_machine(core: Core, compiler: str | None = None) -> Machine:

@@ -17,7 +17,7 @@ from widebench.harness.prepared import Prepared
 from widebench.harness.progress import progress
 from widebench.harness.runs import Clock, Measurement
 
-MAIN = "count_main.cpp"
+MAIN = "engines/qemu.cpp"
 COUNT_FLAG = "--count"
 
 
