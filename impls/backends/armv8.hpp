@@ -52,8 +52,8 @@ WB_INLINE RoundKey prepare_round_key(Block key) { return key; }
     x = state;                          \
   }
 
-// On block I of N. Left alone, GCC may finish one block before it starts the next, and it moves blocks between
-// registers. So the rounds of a batch are volatile, and its first eight blocks have fixed registers.
+// On block I of N. Left alone, GCC may finish one block before it starts the next, and it moves blocks
+// between registers. So the rounds of a batch are volatile, and its first eight blocks have fixed registers.
 template <Direction D, size_t I, size_t N>
 WB_INLINE void aes_round(Block& x, Block key) {
   if constexpr (N == 1) {
@@ -105,9 +105,7 @@ WB_INLINE void aes_cipher(const RoundKey* keys, std::array<Block, N>& x, auto&& 
 template <size_t Rounds, size_t N>
 WB_INLINE void aes_full_rounds(std::array<Block, N>& x, auto&& key_of) {
   unroll<Rounds>([&](auto round) WB_LAMBDA {
-    unroll<N>([&](auto i) WB_LAMBDA {
-      aes_round<Direction::kEncrypt, i, N>(x[i], key_of(round, i));
-    });
+    unroll<N>([&](auto i) WB_LAMBDA { aes_round<Direction::kEncrypt, i, N>(x[i], key_of(round, i)); });
   });
   unroll<N>([&](auto i) WB_LAMBDA { x[i] ^= key_of(Index<Rounds>(), i); });
 }

@@ -36,19 +36,6 @@ WB_INLINE Vec leading_bytes_mask(size_t bytes) {
   return load<Vec>(&kOnesThenZeros[sizeof(Vec) - bytes]);
 }
 
-// out = in ^ stream
-template <size_t N>
-WB_INLINE void xor_batch(const std::array<Vec, N>& stream, const uint8_t* in, uint8_t* out) {
-  if constexpr (kMovesPairs && N % 2 == 0) {
-    unroll<N / 2>([&](auto i) WB_LAMBDA {
-      const auto [first, second] = load_pair<Vec>(in + 2 * i * sizeof(Vec));
-      store_pair(out + 2 * i * sizeof(Vec), first ^ stream[2 * i], second ^ stream[2 * i + 1]);
-    });
-  } else {
-    unroll<N>([&](auto i) WB_LAMBDA { store(out + i * sizeof(Vec), load<Vec>(in + i * sizeof(Vec)) ^ stream[i]); });
-  }
-}
-
 // The next full batch of the stream. Meanwhile, hashes the batch at `data` into `state`.
 template <class Source, class Hash>
 WB_INLINE auto next_batch_while_hashing(Source& source, const Hash& hash, typename Hash::State& state,
@@ -82,7 +69,14 @@ WB_INLINE typename Hash::State xor_stream_and_hash(Source source, const uint8_t*
   if (bytes > kShortBytes) {
     auto stream = source.template next<kBatch>(NoWork());
     while (bytes > kBatchBytes) {
-      xor_batch(stream, in, out);
+      unroll<kBatch>([&](auto i) WB_LAMBDA {
+        if constexpr (!kMovesPairs || kBatch % 2 != 0) {
+          store(out + i * sizeof(Vec), load<Vec>(in + i * sizeof(Vec)) ^ stream[i]);
+        } else if constexpr (i % 2 == 0) {
+          const auto [first, second] = load_pair<Vec>(in + i * sizeof(Vec));
+          store_pair(out + i * sizeof(Vec), first ^ stream[i], second ^ stream[i + 1]);
+        }
+      });
       in += kBatchBytes;
       out += kBatchBytes;
       bytes -= kBatchBytes;

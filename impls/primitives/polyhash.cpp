@@ -42,7 +42,8 @@ Block PolyHash<F>::absorb(Block state, const uint8_t* data, size_t bytes, Traile
   for (; bytes > kGroupBytes; data += kGroupBytes, bytes -= kGroupBytes) {
     Group group(*this, state, kGroupBlocks);
     if constexpr (kHashesPairs) {
-      unroll<kGroupBlocks / kLanes / 2>([&](auto i) WB_LAMBDA { group.add_pair(data + 2 * i * sizeof(Vec)); });
+      unroll<kGroupBlocks / kLanes / 2>([&](auto i)
+                                            WB_LAMBDA { group.add_pair(data + 2 * i * sizeof(Vec)); });
     } else if constexpr (kHasClmul) {
       unroll<kGroupBlocks / kLanes>([&](auto i) WB_LAMBDA { group.add(load<Vec>(data + i * sizeof(Vec))); });
     } else {

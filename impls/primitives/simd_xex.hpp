@@ -14,10 +14,12 @@ template <class Unit>
 WB_INLINE Simd units_times_x_to(Simd v, auto k) {
   const Simd carries = shift_right(shift_right(v, 1), 63 - k);
   if constexpr (sizeof(Unit) == 8) {
-    return shift_left(v, k) ^ carries ^ shift_left(carries, 1) ^ shift_left(carries, 3) ^ shift_left(carries, 4);
+    return shift_left(v, k) ^ carries ^ shift_left(carries, 1) ^ shift_left(carries, 3) ^
+           shift_left(carries, 4);
   } else {
     const Simd overflow = shift_right_bytes<8>(carries);
-    return shift_left(v, k) ^ swap_halves(carries) ^ shift_left(overflow, 1) ^ shift_left(overflow, 2) ^ shift_left(overflow, 7);
+    return shift_left(v, k) ^ swap_halves(carries) ^ shift_left(overflow, 1) ^ shift_left(overflow, 2) ^
+           shift_left(overflow, 7);
   }
 }
 
@@ -25,7 +27,8 @@ WB_INLINE Simd units_times_x_to(Simd v, auto k) {
 template <class Unit>
 WB_INLINE Simd first_masks(Unit first) {
   if constexpr (sizeof(Unit) == 8) {
-    return units_times_x_to<Unit>(Simd{} + first, lane_numbers<Simd>(Block{2, 2}) + broadcast<Simd>(Block{0, 1}));
+    return units_times_x_to<Unit>(Simd{} + first,
+                                  lane_numbers<Simd>(Block{2, 2}) + broadcast<Simd>(Block{0, 1}));
   } else {
     return units_times_x_to<Unit>(broadcast<Simd>(first), lane_numbers<Simd>(Block{1, 1}));
   }

@@ -19,7 +19,9 @@ Block xex(const Aes<KeyBits, D>& aes, Block mask, const uint8_t* in, uint8_t* ou
         masks.advance(step);
       }
     });
-    unroll<kInFlight>([&](auto i) WB_LAMBDA { store(out + i * sizeof(Vec), x[i] ^ (kAdvancesEarly ? used[i] : masks[i])); });
+    unroll<kInFlight>([&](auto i) WB_LAMBDA {
+      store(out + i * sizeof(Vec), x[i] ^ (kAdvancesEarly ? used[i] : masks[i]));
+    });
     if constexpr (!kAdvancesEarly) unroll<kInFlight>([&](auto i) WB_LAMBDA { masks.advance(i); });
   }
 

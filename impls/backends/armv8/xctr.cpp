@@ -25,7 +25,7 @@ class XctrStream {
       if constexpr (kBit == i + 1) {
         x[i] = base_ ^ Block{kBit, 0};
       } else {
-        x[i] = x[i - kBit] ^ Block{kBit, 0};
+        x[i] = x[i - kBit] ^ Block { kBit, 0 };
       }
       keep(x[i]);  // so that three constants suffice
     });
