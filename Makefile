@@ -3,10 +3,19 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 CXX_FILES = $(shell git ls-files '*.c' '*.cpp' '*.h' '*.hpp')
 
-.PHONY: sweep test bench lint tidy format
+.PHONY: sweep tables test bench lint tidy format
 
 sweep: $(VENV)/.has-base
 	$(BIN)/widebench sweep $(ARGS)
+
+tables: $(VENV)/.has-base
+	rm -rf build/tables
+	$(BIN)/widebench table '*' --out build/tables
+	$(BIN)/widebench plot --out build/tables
+	$(BIN)/widebench report --out build/tables/report.html
+	cp build/tables/headline.md build/tables/cores.svg docs/
+	sed -i -e '/^<!-- headline -->$$/r docs/headline.md' \
+	       -e '/^<!-- headline -->$$/,/^<!-- end of headline -->$$/{/^<!-- /!d}' README.md
 
 test: $(VENV)/.has-test
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto $(ARGS)

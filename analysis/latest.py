@@ -40,6 +40,10 @@ class Tried:
     run: AttackRun
     row: AttackRow
 
+    @property
+    def key(self) -> str:
+        return f"{self.row.attack} on {self.row.mode}"
+
 
 class Latest:
     """Files are read one at a time, and a result is dropped once a newer one replaces it."""
@@ -47,7 +51,8 @@ class Latest:
     def __init__(self, paths: Sequence[Path], catalog: Catalog) -> None:
         self.catalog = catalog
         self.modes = {mode.name: mode for mode in catalog}
-        self.problems: list[str] = []  # one for each file that was skipped
+        self.skipped: list[str] = []  # the names of the files that could not be read
+        self.problems: list[str] = []  # the path of each, and why
         self.attacks: dict[tuple[str, str], Tried] = {}  # by attack and mode
         self.toy: dict[tuple[str, str], Series] = {}  # by experiment and mode
         self._timed: dict[tuple[object, ...], Timed] = {}
@@ -67,6 +72,7 @@ class Latest:
                 elif document["content"] == "toy":
                     others.append((name, validate(ToyRun, document, path)))
             except UsageError as error:
+                self.skipped.append(name)
                 self.problems.append(str(error))
         for name, run in sorted(others, key=lambda pair: (pair[1].created, pair[0])):
             if isinstance(run, AttackRun):

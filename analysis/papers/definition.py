@@ -94,6 +94,7 @@ class Definition(Settings):
     rows: Annotated[tuple[Row, ...], Field(min_length=1)]
     times_from: str | None = None  # the table whose printed times give this one's percentages
     merge_within_percent: PositiveFloat | None = None  # rows without an op show both directions
+    ranked: bool = False  # sort the rows by the last column of the first core that was measured
     explanations: dict[str, str] = {}
     why_different: str = "The paper prints another value."
 

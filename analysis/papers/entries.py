@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from widebench.analysis.formats import Row
 from widebench.harness.runs import ModeFacts
 
+NOT_MEASURED = "not in these runs"
+
 
 @dataclass(frozen=True)
 class Block:
@@ -34,6 +36,7 @@ class Entry:
     unit: str | None = None
     note: str | None = None  # why it is blank, or differs from the paper
     run: str | None = None
+    key: str | None = None  # of the stored result, for the report to open
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Puts a named table together."""
 
+import math
 from dataclasses import replace
 
 from widebench.analysis.latest import Latest
@@ -23,7 +24,7 @@ def fill(name: str, shelf: Shelf, latest: Latest) -> Table:
 
     found = [
         *published_entries(definition),
-        *derived_entries(definition, times, latest.modes),
+        *derived_entries(definition, times, latest),
         *measured_entries(definition, latest),
     ]
     distinct: dict[tuple[str, str, Block], Entry] = {}
@@ -31,6 +32,8 @@ def fill(name: str, shelf: Shelf, latest: Latest) -> Table:
         distinct.setdefault((entry.row, entry.heading, entry.block), entry)
     rows, entries = _merge_directions(definition, list(distinct.values()))
     entries = _in_order(definition, entries)
+    if definition.ranked:
+        rows = _cheapest_first(rows, entries)
 
     modes = dict.fromkeys(slot.settings.mode for slot in definition.slots())
     facts = {mode: known for mode in modes if mode and (known := latest.facts(mode))}
@@ -44,13 +47,20 @@ def fill(name: str, shelf: Shelf, latest: Latest) -> Table:
 
 def _in_order(definition: Definition, entries: list[Entry]) -> list[Entry]:
     """Each of the paper's cores with what was measured on it, and then the others."""
-    targets = list(dict.fromkeys([*definition.cores, *(entry.block.target for entry in entries)]))
+    targets = [*definition.cores, *dict.fromkeys(e.block.target for e in entries if e.block.target), None]
     blocks = list(dict.fromkeys(entry.block for entry in entries))
     headings = [column.label for column in definition.columns]
     return sorted(
         entries,
         key=lambda e: (targets.index(e.block.target), blocks.index(e.block), headings.index(e.heading)),
     )
+
+
+def _cheapest_first(rows: list[str], entries: list[Entry]) -> list[str]:
+    measured = [entry for entry in entries if entry.run]
+    first = [entry for entry in measured if entry.block == measured[0].block]
+    costs = {e.row: e.value for e in first if e.heading == first[-1].heading and isinstance(e.value, float)}
+    return sorted(rows, key=lambda row: costs.get(row, math.inf))
 
 
 def _merge_directions(definition: Definition, entries: list[Entry]) -> tuple[list[str], list[Entry]]:

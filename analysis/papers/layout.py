@@ -1,35 +1,44 @@
-"""A filled table laid out for people. What does not fit across a page continues in another grid."""
+"""A filled table laid out for people. What does not fit across a page continues in another page."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from widebench.analysis.formats import Format, Grid, render, text_width
-from widebench.analysis.papers.entries import Block, Entry, Table
+from widebench.analysis.papers.entries import NOT_MEASURED, Block, Entry, Table
 
 PAGE_WIDTH = 132  # characters
 
 
+@dataclass(frozen=True)
+class Page:
+    grid: Grid
+    entries: list[list[Entry | None]]  # behind each line's cells, after its label
+
+
 def render_tables(tables: Sequence[Table], format: Format) -> str:
     rows = [row for table in tables for row in table.flat_rows()]
-    return render(rows, format, [grid for table in tables for grid in table_grids(table)])
+    return render(rows, format, [page.grid for table in tables for page in table_pages(table)])
 
 
-def table_grids(table: Table, width: int = PAGE_WIDTH) -> list[Grid]:
-    footnotes = list(dict.fromkeys(entry.note for entry in table.entries if entry.note))
-    grids = [_grid(table, blocks, footnotes) for blocks in _pages(table, footnotes, width)]
+def table_pages(table: Table, width: int = PAGE_WIDTH) -> list[Page]:
+    """The first has the title, and the last the notes."""
+    remarks = dict.fromkeys(entry.note for entry in table.entries)
+    footnotes = [remark for remark in remarks if remark and remark != NOT_MEASURED]
+    pages = [_page(table, blocks, footnotes) for blocks in _share_out(table, footnotes, width)]
     notes = [f"[{number}] {note}" for number, note in enumerate(footnotes, 1)]
-    grids[0] = replace(grids[0], title=table.title)
-    grids[-1] = replace(grids[-1], notes=[*notes, *table.notes, *_mode_notes(table)])
-    return grids
+    notes += [f"A blank is {NOT_MEASURED}."] * (NOT_MEASURED in remarks) + table.notes
+    pages[0] = Page(replace(pages[0].grid, title=table.title), pages[0].entries)
+    pages[-1] = Page(replace(pages[-1].grid, notes=notes + _mode_notes(table)), pages[-1].entries)
+    return pages
 
 
-def _pages(table: Table, footnotes: list[str], width: int) -> list[list[Block]]:
+def _share_out(table: Table, footnotes: list[str], width: int) -> list[list[Block]]:
     """The blocks of one core stay together if they can."""
     pages: list[list[Block]] = [[]]
 
     def fits(blocks: list[Block]) -> bool:
-        return text_width(_grid(table, blocks, footnotes)) <= width
+        return text_width(_page(table, blocks, footnotes).grid) <= width
 
     every = dict.fromkeys(entry.block for entry in table.entries)
     for target, group in groupby(every, key=lambda block: block.target):
@@ -42,26 +51,27 @@ def _pages(table: Table, footnotes: list[str], width: int) -> list[list[Block]]:
     return pages
 
 
-def _grid(table: Table, blocks: list[Block], footnotes: list[str]) -> Grid:
+def _page(table: Table, blocks: list[Block], footnotes: list[str]) -> Page:
     columns: dict[tuple[Block, str], dict[str, Entry]] = {}
     for entry in table.entries:
         if entry.block in blocks:
             columns.setdefault((entry.block, entry.heading), {})[entry.row] = entry
 
     def text(entry: Entry | None) -> str:
-        if entry and entry.note:
+        if entry and entry.note in footnotes:
             return f"{entry.text} [{footnotes.index(entry.note) + 1}]".strip()
         return entry.text if entry else ""
 
-    lines = []
+    lines, behind = [], []
     for row in table.rows:
         entries = [column.get(row) for column in columns.values()]
         if present := [entry for entry in entries if entry]:
             lines.append([_marked(row, present, table), *map(text, entries)])
+            behind.append(entries)
     headings = [_marked(heading, list(column.values()), table) for (_, heading), column in columns.items()]
     numeric = [not any(isinstance(e.value, str) for e in column.values()) for column in columns.values()]
     groups = [block.heading for block, _ in columns]
-    return Grid([table.heading, *headings], lines, [False, *numeric], groups=["", *groups])
+    return Page(Grid([table.heading, *headings], lines, [False, *numeric], groups=["", *groups]), behind)
 
 
 def _marked(label: str, entries: list[Entry], table: Table) -> str:

@@ -7,13 +7,12 @@ import pandas as pd
 
 from widebench.analysis.latest import Latest, records
 from widebench.analysis.papers.definition import ABSOLUTE, Definition, Quantity, Slot
-from widebench.analysis.papers.entries import Block, Entry, number_in
+from widebench.analysis.papers.entries import NOT_MEASURED, Block, Entry, number_in
 from widebench.analysis.papers.printed import entry_in, ideal_entry, relative_entry
 from widebench.analysis.papers.timings import Timing, timings_of
 from widebench.analysis.rows import SweepRow
 from widebench.harness.backends import backends
 
-_NOT_MEASURED = "not in these runs"
 _TIMED_FIELDS: dict[Quantity, str] = {
     "cycles_per_byte": "cycles_per_byte",
     "cycles": "cycles_per_op",
@@ -90,7 +89,7 @@ def _entry(slot: Slot, block: Block, rows: list[SweepRow | None]) -> Entry:
         block = replace(block, detail=unit)
 
     found = [row for row in rows if row]
-    entry = replace(entry_in(slot, block, None, ""), note=_NOT_MEASURED)
+    entry = replace(entry_in(slot, block, None, ""), note=NOT_MEASURED)
     if faults := [row for row in found if row["status"] != "ok"]:
         entry = replace(entry, note=f"{faults[0]['status']}: {faults[0]['reason']}")
     elif len(found) < len(rows):
@@ -100,7 +99,7 @@ def _entry(slot: Slot, block: Block, rows: list[SweepRow | None]) -> Entry:
         entry = entry_in(slot, block, value, _text(value, field))
     elif not is_absolute and (costs := [cost for cost in _COSTS if all(row[cost] for row in found)]):
         entry = relative_entry(slot, block, found[0][costs[0]] / found[1][costs[0]])
-    return replace(entry, unit=unit or entry.unit, run=found[0]["run"])
+    return replace(entry, unit=unit or entry.unit, run=found[0]["run"], key=str(found[0]["cell"]))
 
 
 def _field(slot: Slot, block: Block) -> tuple[str, str | None]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from widebench.analysis.latest import Latest
 from widebench.analysis.papers import properties
 from widebench.analysis.papers.definition import ABSOLUTE, RELATIVE, Definition, Quantity, Slot
 from widebench.analysis.papers.entries import Block, Entry, number_in
@@ -35,7 +36,7 @@ def published_entries(definition: Definition) -> Iterator[Entry]:
             yield entry_in(slot, Block("published", slot.settings.core), value, slot.printed)
 
 
-def derived_entries(definition: Definition, times: Definition, modes: dict[str, Mode]) -> Iterator[Entry]:
+def derived_entries(definition: Definition, times: Definition, latest: Latest) -> Iterator[Entry]:
     """Percentages come from the figures printed in `times`."""
     printed_times = {
         _time_key(slot, slot.settings.mode): number_in(slot.printed)
@@ -43,7 +44,7 @@ def derived_entries(definition: Definition, times: Definition, modes: dict[str, 
         if slot.settings.show in ABSOLUTE
     }
     for slot in definition.slots():
-        settings, mode, entry = slot.settings, modes.get(slot.settings.mode or ""), None
+        settings, mode, entry = slot.settings, latest.modes.get(slot.settings.mode or ""), None
         if settings.show in RELATIVE:
             own, other = (
                 printed_times.get(_time_key(slot, name)) for name in (settings.mode, settings.versus)
@@ -56,7 +57,7 @@ def derived_entries(definition: Definition, times: Definition, modes: dict[str, 
             entry = ideal_entry(
                 slot, mode, settings.core, settings.impl or definition.cores[settings.core].impl
             )
-        elif mode and (text := properties.derive(mode, settings)):
+        elif mode and (text := properties.derive(mode, latest.facts(mode.name), settings)):
             number = number_in(text)
             entry = entry_in(slot, Block("derived"), text if number is None else number, text)
         if entry:

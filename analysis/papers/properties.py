@@ -9,6 +9,7 @@ from widebench.analysis.papers.definition import Quantity, Settings
 from widebench.harness.counting import Counts, count_operations
 from widebench.harness.manifest import Mode
 from widebench.harness.references import ReferenceKeyed
+from widebench.harness.runs import ModeFacts
 from widebench.impls.primitives.suite import BlockCipher, Operation, Suite
 
 _BLOCK_BYTES = 16
@@ -20,8 +21,10 @@ _OPERATIONS: dict[Quantity, Operation] = {"cipher_calls": "cipher_call", "produc
 _MESSAGE_BLOCKS, _TWEAK_BLOCKS = (8, 9, 21), (1, 2, 5)
 
 
-def derive(mode: Mode, settings: Settings) -> str | None:
+def derive(mode: Mode, facts: ModeFacts | None, settings: Settings) -> str | None:
     """None if the quantity is not a property."""
+    if settings.show == "security":
+        return (facts or mode).security
     if settings.show in _OPERATIONS:
         return _fit(mode, settings, _OPERATIONS[settings.show])
     return _PROPERTIES[settings.show](mode) if settings.show in _PROPERTIES else None
@@ -109,7 +112,6 @@ def _shortest_message(mode: Mode) -> str:
 
 _PROPERTIES: dict[Quantity, Callable[[Mode], str]] = {
     "key_bits": lambda mode: str(8 * mode.key_bytes),
-    "security": lambda mode: mode.security,
     "inverse_free": _inverse_free,
     "partial_blocks": lambda mode: "yes" if mode.message.step % _BLOCK_BYTES else "no",
     "shortest_message": _shortest_message,

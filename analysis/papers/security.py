@@ -1,8 +1,7 @@
 """The tables of data limits and of attacks."""
 
-from widebench.analysis.attacks.results import AttackRow
 from widebench.analysis.bounds.limits import published_limits
-from widebench.analysis.latest import Latest
+from widebench.analysis.latest import Latest, Tried
 from widebench.analysis.papers.entries import Block, Entry, Table
 from widebench.analysis.papers.shelf import ATTACKS, LIMITS
 
@@ -31,29 +30,32 @@ def attacks_table(latest: Latest) -> Table:
     attacks = list(dict.fromkeys(attack for attack, _ in latest.attacks))
     modes = sorted({mode for _, mode in latest.attacks})
     entries = [
-        _attack_entry(tried.row, block, tried.name)
+        _attack_entry(tried, block)
         for attack in attacks
         for mode in modes
         if (tried := latest.attacks.get((attack, mode)))
     ]
-    fallen = {entry.row for entry in entries if entry.value}
+    fallen = {entry.row for entry in entries if entry.value is not None}
     notes = [
         "A number is the queries counted in a successful attack, with successes/trials if any failed.",
         "0/N: none of N trials succeeded, which proves nothing. A blank was not tried, or does not apply.",
+        "An attack of 0 queries works offline. A mode is broken only if it loses a property that it claims.",
     ]
     facts = {mode: known for mode in modes if (known := latest.facts(mode))}
     rows = sorted(modes, key=lambda mode: mode not in fallen)
     return Table(ATTACKS, "Queries needed, by attack and mode", "mode", rows, entries, notes, facts)
 
 
-def _attack_entry(row: AttackRow, block: Block, run: str) -> Entry:
+def _attack_entry(tried: Tried, block: Block) -> Entry:
+    row = tried.row
     rate = f"{row.successes}/{row.trials}"
     text = rate
     if row.successes:
         text = str(row.queries) if row.successes == row.trials else f"{row.queries} ({rate})"
     note = "It also succeeded on the ideal cipher, so it shows nothing." if row.ideal_successes else None
     value = row.queries if row.successes and not row.ideal_successes else None
-    return Entry(row.mode, row.attack.replace("-", "-\n"), block, value, text, row.mode, "queries", note, run)
+    heading = row.attack.replace("-", "-\n")
+    return Entry(row.mode, heading, block, value, text, row.mode, "queries", note, tried.name, tried.key)
 
 
 def _known_breaks(latest: Latest) -> Table:

@@ -53,12 +53,12 @@ class Shelf:
         self._files[name] = path
 
     def _headline(self) -> Definition:
-        kinds = ["wide", "narrow", "aead", "primitive"]
-        modes = sorted(self.catalog.headline(), key=lambda mode: (kinds.index(mode.kind), mode.name))
+        sectors = Column(label="512 B", bytes=512), Column(label="4 KiB", bytes=4096)
         return Definition(
             name=HEADLINE,
             title="Cycles per byte to encrypt a sector",
             heading="mode",
-            columns=(Column(label="512 B", bytes=512), Column(label="4 KiB", bytes=4096)),
-            rows=tuple(Row(label=mode.name, mode=mode.name) for mode in modes),
+            columns=(*sectors, Column(label="claims", show="security")),
+            rows=tuple(Row(label=mode.name, mode=mode.name) for mode in self.catalog.headline()),
+            ranked=True,
         )

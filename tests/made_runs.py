@@ -1,0 +1,98 @@
+"""Run files with invented figures, for the tests of tables, plots and the report."""
+
+from datetime import UTC, datetime
+
+from widebench.analysis.attacks.results import AttackFacts, AttackRow, AttackRun, Step, Transcript
+from widebench.analysis.latest import Latest
+from widebench.analysis.toy.results import Point, Series, ToyRun
+from widebench.harness import runfiles
+from widebench.harness.catalog import Catalog
+from widebench.harness.runs import Build, Cell, Clock, Measurement, ModeFacts, Run
+
+# Markup in HTML, LaTeX, Markdown, a spreadsheet and Matplotlib, and letters that pdflatex lacks.
+HOSTILE = "=</script><img src=x onerror=alert(1)> \\input{x} $_^ |*a*| 50% #&~ é 日本 $"
+
+
+def cell(mode, size, per_byte, impl="aesni", **fields):
+    cycles = per_byte * size
+    measurement = Measurement(
+        cycles=cycles,
+        cycles_low=0.99 * cycles,
+        cycles_high=1.01 * cycles,
+        ns=cycles / 4,
+        samples=[[cycles - 1, cycles, cycles + 1]],
+    )
+    usual = {known.name: known.usual_tweak_bytes for known in Catalog()}.get(mode, 16)
+    given = {"op": "encrypt", "status": "ok", "tweak_bytes": usual, "measurement": measurement} | fields
+    return Cell(mode=mode, impl=impl, bytes=size, **given)
+
+
+def emulated_cell(mode, size, per_byte, **fields):
+    return cell(mode, size, 1, "neon", measurement=Measurement(instructions=per_byte * size), **fields)
+
+
+def save_run(folder, target, cells, label="counted", day=1, **fields):
+    unknown = ModeFacts(kind="wide", security="stands (STPRP)", broken=False)
+    facts = {mode.name: ModeFacts.of(mode) for mode in Catalog()}
+    given = {"engine": "builtin", "build": Build(compiler="cc 1.2"), "host": {"governor": "steady"}} | fields
+    run = Run(
+        created=datetime(2025, 1, day, tzinfo=UTC),
+        target=target,
+        clock=Clock(label=label),
+        modes={each.mode: facts.get(each.mode, unknown) for each in cells},
+        cells=cells,
+        **given,
+    )
+    return runfiles.save(run, folder, target)
+
+
+def save_attack(folder, successes):
+    """`successes` is by mode, out of 5 trials of 2 queries."""
+    counts = {"trials": 5, "enc_queries": 1, "dec_queries": 1, "enc_blocks": 2, "dec_blocks": 2}
+    counts |= {"message_bytes": 32, "recovered_bytes": 16, "ideal_successes": 0}
+    step = Step(text="Ask for the shifted text.", values={"C": "ab" * 16}, query="decrypt")
+    run = AttackRun(
+        seed=0,
+        attacks={"shift": AttackFacts(summary="Shifts.", source="a test", breaks=("STPRP",))},
+        modes={},
+        rows=[
+            AttackRow(attack="shift", mode=m, successes=n, impl="aesni", **counts)
+            for m, n in successes.items()
+        ],
+        transcripts=[
+            Transcript(attack="shift", mode=m, success=True, steps=[step]) for m, n in successes.items() if n
+        ],
+    )
+    return runfiles.save(run, folder, "attacks")
+
+
+def save_a_bit_of_everything(folder):
+    costs = {"xcb-aes128": 0.5, "hctr2-aes128": 0.75, "kohinoor": 10, "ddd-aes128": 2, "xts-aes128": 0.25}
+    cells = [cell(mode, size, cost) for mode, cost in costs.items() for size in (512, 4096)]
+    save_run(folder, "raptor-cove", cells)
+    save_run(
+        folder, "cortex-a7", [emulated_cell("adiantum-xchacha12", n, 15) for n in (512, 4096)], "emulated"
+    )
+    odd = [cell(mode, size, 3) for mode in (HOSTILE, "hctr2-aes128") for size in (512, 4096)]
+    odd.append(cell("kohinoor", 512, 1, status="failed", reason=HOSTILE, measurement=None))
+    save_run(folder, HOSTILE, odd, host={HOSTILE: HOSTILE}, build=Build(compiler=HOSTILE))
+    save_attack(folder, {"xcb-aes128": 5, "hctr2-aes128": 0})
+
+    points = [Point(bits=16, budget=1024, trials=1, queries=[256])]
+    fit = {"exponent": 0.52, "exponent_low": 0.4, "exponent_high": 0.6, "bound_exponent": 0.5}
+    series = [
+        Series(
+            experiment="birthday",
+            mode="hctr2-aes128",
+            counts="queries",
+            outcome="falls",
+            points=points,
+            **fit,
+        ),
+        Series(experiment="birthday", mode="kohinoor", counts="queries", outcome="resists", points=points),
+    ]
+    runfiles.save(ToyRun(seed=0, series=series), folder, "toy")
+
+
+def latest_in(*paths):
+    return Latest(paths, Catalog())
