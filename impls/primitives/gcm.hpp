@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "declassify.h"
 #include "primitives/ctr32.hpp"
 
 namespace wb::WB_BACKEND {
@@ -66,7 +67,7 @@ class Gcm {
 // Ends an opening. `difference` is the OR of everything received XOR expected, so only the verdict is
 // branched on.
 WB_INLINE wb_status accept_or_erase(Block difference, const Message& m) {
-  if ((difference[0] | difference[1]) == 0) return WB_OK;
+  if (wb_declassify((difference[0] | difference[1]) == 0)) return WB_OK;
   std::fill_n(m.out, m.bytes, 0);
   return WB_NOT_AUTHENTIC;
 }

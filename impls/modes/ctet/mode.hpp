@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "declassify.h"
 #include "modes/ctet/layers.hpp"
 #include "primitives/aes.hpp"
 
@@ -85,7 +86,7 @@ class CtetPlus {
   wb_status apply(const Message& m, const ctet::OuterLayer& entry, const ctet::OuterLayer& exit) const {
     const size_t w = m.bytes / kBlockBytes;
     // These branches tell no more of the key than the status does.
-    if (entry.is_singular(w) || exit.is_singular(w)) return WB_BAD_KEY;
+    if (wb_declassify(entry.is_singular(w)) || wb_declassify(exit.is_singular(w))) return WB_BAD_KEY;
 
     const auto& E = aes_.template in_direction<D>();
     const Block t = load(m.tweak);

@@ -2,6 +2,7 @@
 // Each adds one block, which opening must find again. That block never passes through the caller's buffers.
 #pragma once
 
+#include "declassify.h"
 #include "modes/ddd/long_tweak.hpp"
 #include "modes/ddd/xorp.hpp"
 
@@ -10,7 +11,7 @@ namespace wb::WB_BACKEND {
 // The verdict is public; which bits differ is not.
 WB_INLINE wb_status release_if_equal(Block found, Block expected, const Message& m) {
   const Block difference = found ^ expected;
-  if ((difference[0] | difference[1]) == 0) return WB_OK;
+  if (wb_declassify((difference[0] | difference[1]) == 0)) return WB_OK;
   std::memset(m.out, 0, m.bytes);
   return WB_NOT_AUTHENTIC;
 }
