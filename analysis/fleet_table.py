@@ -1,6 +1,6 @@
 """One table across a fleet: a line for each implementation on each core, and columns for each size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 from widebench.analysis.formats import Grid, show
@@ -19,7 +19,7 @@ _EMULATED = "emulated: instructions executed under QEMU; neither cycles nor time
 
 
 def fleet_table(
-    outcomes: Sequence[Outcome], requests_for: Callable[[str | None], Sequence[Request]], interrupted: bool
+    outcomes: Sequence[Outcome], requests: Sequence[Request], interrupted: bool
 ) -> tuple[list[SweepRow], list[Grid]]:
     """A host without a run file gets a blank row for each cell that it would have been asked for."""
     rows: list[SweepRow] = []
@@ -33,7 +33,7 @@ def fleet_table(
         expected: Sequence[str | None] = outcome.targets or ([] if runs else [outcome.declared])
         for target in expected:
             if target not in {run.target for run in runs}:
-                rows += _blank_rows(outcome.name, target, requests_for(target), status, reason)
+                rows += _blank_rows(outcome.name, target, requests, status, reason)
         if outcome.failure or not outcome.runs:
             host_notes.append(f"{outcome.name}: {status}: {reason}")
     if any(row["clock"] == "emulated" for row in rows):

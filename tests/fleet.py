@@ -160,7 +160,7 @@ class Fleet:
         with subprocess.Popen(command, env=os.environ | self.env, text=True, **streams) as process:
             try:
                 yield process
-                out, err = process.communicate(timeout=120)
+                out, err = process.communicate(timeout=300)
             finally:
                 process.terminate()
         process.outcome = Outcome(process.returncode, out, err)

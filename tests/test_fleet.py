@@ -11,7 +11,7 @@ import pytest
 
 from tests.fleet import PLANTED, loopback_fleet, wait_until
 from tests.support import assert_usage_error, require_tool, widebench
-from widebench.harness.fleet.driver import PLAYBOOK
+from widebench.harness.fleet.driver import PLAYBOOK, play
 
 
 @pytest.fixture
@@ -124,6 +124,18 @@ def test_ctrl_c_leaves_the_job_to_be_collected_and_a_wrong_answer_gets_no_number
     assert (second.status, desk.jobs_begun(), sound["status"]) == (1, 1, "ok")
     assert (faulty["status"], faulty["cycles_per_byte"]) == ("failed", None)
     assert "wrong from byte 776" in faulty["reason"]
+
+
+def test_ctrl_c_before_ansible_has_spoken_stops_it_too(fleet, monkeypatch):
+    monkeypatch.setenv("ANSIBLE_CONFIG", fleet.env["ANSIBLE_CONFIG"])
+    inventory = fleet.folder / "interrupting.sh"
+    inventory.write_text(
+        f"""#!/bin/sh\nkill -INT {os.getpid()}\necho '{{"all": ["a"], "_meta": {{"hostvars": {{}}}}}}'"""
+    )
+    inventory.chmod(0o755)
+    played = play([str(inventory)], {"widebench_sweep": {"out": str(fleet.out)}}, [], lambda *_: None)
+    assert played.interrupted
+    assert not any(outcome.failure for outcome in played.outcomes.values())  # it never tried to connect
 
 
 def test_plain_ansible_playbook_sweeps_and_installs_tools(fleet):

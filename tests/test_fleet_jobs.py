@@ -16,7 +16,7 @@ from widebench.harness.core import Core
 from widebench.harness.errors import HarnessError, UsageError
 from widebench.harness.fleet import job, results
 from widebench.harness.fleet.driver import PLAYBOOK
-from widebench.harness.fleet.host import Host, machines_of
+from widebench.harness.fleet.host import Host, declared_host, machines_of
 from widebench.harness.fleet.remote import Remote
 from widebench.harness.machine import parse_cores, static_machine
 from widebench.harness.targets import target_named
@@ -84,6 +84,21 @@ def test_a_wrong_declaration_is_refused(hybrid, declared, cause):
         offered(hybrid, **declared)
 
 
+@pytest.mark.parametrize(
+    ("variables", "cause"),
+    [
+        ({"widebench_taget": "zen3"}, "did you mean widebench_target"),
+        ({"WIDEBENCH_TARGET": "zen3"}, "did you mean widebench_target"),
+        ({"widebench_deadline": "soon"}, "^widebench_deadline: .*integer"),
+    ],
+)
+def test_a_mistyped_variable_is_named(variables, cause):
+    defaults = yaml.safe_load((PLAYBOOK.parent / "roles/widebench/defaults/main.yml").read_text())
+    assert declared_host("desk", "", defaults, defaults.get) == Host(name="desk")
+    with pytest.raises(UsageError, match=cause):
+        declared_host("desk", "", defaults | variables, (defaults | variables).get)
+
+
 def test_an_emulator_must_have_its_targets_instructions():
     assert Host(name="a", target="cortex-a7", emulator="my-qemu").launcher() == (
         "my-qemu",
@@ -109,12 +124,26 @@ def test_a_change_of_source_or_option_makes_another_order(tmp_path):
     assert options.digest() != before
 
 
-def test_a_job_that_ends_early_is_not_settled_and_says_why(machine):
+def test_only_an_unfinished_or_disturbed_job_is_worth_another_try(machine):
     (part,) = job.prepare_parts([static_machine(machine.core)], ORDER)
     findings = results.read_findings(part, b'{"record":"check","mode":"cha', b"", complete=False)
     (cell,) = results.run_of(findings, "desk", "stopped at its deadline").cells
     assert (cell.status, cell.reason) == ("failed", "stopped at its deadline")
-    assert not results.is_settled(findings)
+
+    def is_settled(status):
+        check = {
+            "record": "check",
+            "mode": "chain",
+            "impl": "portable",
+            "status": status,
+            "reason": "",
+            "cases": 1,
+        }
+        findings = results.read_findings(part, json.dumps(check).encode(), b"")
+        return results.is_settled(findings, results.run_of(findings, "desk"))
+
+    assert is_settled("failed")
+    assert not is_settled("ok")  # it was verified, but has no samples
 
 
 def test_a_receipt_holds_only_while_its_run_files_do(tmp_path):

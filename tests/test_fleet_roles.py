@@ -80,11 +80,15 @@ def test_a_host_that_is_left_alone_restores_itself(root):
     wait_until(lambda: settings(root) == BEFORE, seconds=60)
 
 
-def test_a_refused_setting_undoes_the_others(root):
-    # It can be read, and not even root can write it.
-    read_only = root / CPUS / "cpufreq" / "boost"
-    read_only.unlink()
-    read_only.symlink_to("/proc/version")
+def test_a_refused_setting_undoes_the_others(root, tmp_path, monkeypatch):
+    # Not even root can write to a folder, and this `cat` reads one as 1.
+    (root / CPUS / "cpufreq" / "boost").unlink()
+    (root / CPUS / "cpufreq" / "boost").mkdir()
+    (tmp_path / "cat").write_text(
+        f'#!/bin/sh\nif [ -d "$1" ]; then echo 1; else {shutil.which("cat")} "$1"; fi'
+    )
+    (tmp_path / "cat").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     result = apply(root, "a")
     assert result.returncode == 1
     assert f"cannot set /{CPUS}/cpufreq/boost to 0" in result.stderr

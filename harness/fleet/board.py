@@ -13,7 +13,7 @@ Show = Callable[[str, Outcome], None]
 
 @contextmanager
 def board() -> Iterator[Show]:
-    """A terminal gets a bar for each host. Anything else gets a line for each change."""
+    """A terminal gets a bar for each host that fits. Anything else gets a line for each change."""
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     name, activity = (TextColumn(f"{{task.fields[{field}]}}", markup=False) for field in ("name", "activity"))
     # No refresh thread: this machine may be one of the hosts.
@@ -38,7 +38,8 @@ def board() -> Iterator[Show]:
             console.print(_printable(f"{alias}: {text}"))
         if console.is_terminal:
             if alias not in bars:
-                bars[alias] = progress.add_task("", total=1, name=_printable(alias), activity="")
+                fits = len(bars) < console.height - 1
+                bars[alias] = progress.add_task("", visible=fits, name=_printable(alias), activity="")
             brief = "failed" if outcome.failure else text
             progress.update(
                 bars[alias], completed=outcome.done, total=outcome.total, activity=brief, refresh=True

@@ -19,9 +19,11 @@ from widebench.harness.files import PACKAGE_DIR
 from widebench.harness.fleet.board import Show
 from widebench.harness.fleet.inventory import readable_source
 from widebench.harness.fleet.outcomes import Outcomes
+from widebench.harness.progress import warn
 
 PLAYBOOK = PACKAGE_DIR / "playbooks" / "sweep.yml"
 
+_ORDINARY_STATUSES = (0, 2, 4)  # all well, a host failed, a host was unreachable
 # ansible-runner sets these unless they are set, which overrides ansible.cfg. The first turns checking off.
 _USERS_OWN = ("ANSIBLE_HOST_KEY_CHECKING", "ANSIBLE_CACHE_PLUGIN", "ANSIBLE_CACHE_PLUGIN_CONNECTION")
 # Nobody can see Ansible's terminal, so a question there must not wait for an answer.
@@ -33,7 +35,13 @@ class Played:
     outcomes: Outcomes = field(default_factory=Outcomes)
     interrupted: bool = False
     remarks: list[str] = field(default_factory=list)  # what Ansible printed about no host in particular
-    pid: int | None = None
+    pid: int | None = None  # of ansible-playbook, from its first event
+
+    def stop_if_interrupted(self) -> None:
+        """SIGKILL would leave Ansible's workers behind, and a SIGINT during a fork can hang it."""
+        if self.interrupted and self.pid:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGTERM)
 
     def complaint(self) -> str:
         """Ansible tries each reader on an inventory, and the one that the user meant gives the best clue."""
@@ -53,7 +61,8 @@ def play(
     played = Played()
 
     def handle(event: dict[str, Any]) -> bool:
-        played.pid = event.get("pid", played.pid)
+        played.pid = played.pid or event.get("pid")
+        played.stop_if_interrupted()
         if alias := played.outcomes.note(event):
             show(alias, played.outcomes[alias])
         elif event.get("event") in ("verbose", "warning", "error"):
@@ -95,18 +104,18 @@ def play(
         for copy, source in sources.items():
             complaint = complaint.replace(copy, source)
         raise UsageError(f"cannot use the inventory {', '.join(inventories)}: {complaint}")
+    if runner.rc not in _ORDINARY_STATUSES and not played.interrupted:
+        warn(f"Ansible stopped early: {played.complaint()}")
     return played
 
 
 @contextmanager
 def _passing_on_interrupts(played: Played) -> Iterator[None]:
-    """As SIGTERM. SIGKILL would leave Ansible's workers behind, and a SIGINT during a fork can hang it."""
+    """Ansible has a terminal of its own, so Ctrl-C does not reach it."""
 
     def interrupt(_signal: int, _frame: object) -> None:
         played.interrupted = True
-        if played.pid:
-            with suppress(ProcessLookupError):
-                os.kill(played.pid, signal.SIGTERM)
+        played.stop_if_interrupted()
 
     before = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
     try:

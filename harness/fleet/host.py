@@ -2,8 +2,9 @@
 
 import ipaddress
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Annotated
 
 from pydantic import BeforeValidator, ConfigDict, NonNegativeInt, PositiveInt
@@ -11,7 +12,7 @@ from pydantic import BeforeValidator, ConfigDict, NonNegativeInt, PositiveInt
 from widebench.harness.backends import backends
 from widebench.harness.core import Core
 from widebench.harness.errors import UsageError, did_you_mean
-from widebench.harness.files import Strict
+from widebench.harness.files import Strict, validate
 from widebench.harness.fleet.order import Order
 from widebench.harness.machine import (
     Machine,
@@ -66,6 +67,25 @@ class Host(Strict):
         if isinstance(self.emulator, bool):
             return usual
         return self.emulator if "-cpu" in self.emulator[:-1] else (*self.emulator, *usual[1:])
+
+
+DECLARABLE = [field for field in Host.model_fields if field not in ("name", "address")]
+
+
+def declared_host(
+    name: str, address: str, variables: Collection[str], value: Callable[[str], object]
+) -> Host:
+    """`value` gives an inventory variable. A misspelt one is refused, since it would switch off a check."""
+    for variable in variables:
+        prefix, _, field = variable.lower().partition("_")
+        close = get_close_matches(field, DECLARABLE, n=1, cutoff=0.75) if prefix == "widebench" else []
+        if close and variable != f"widebench_{close[0]}":
+            raise UsageError(f"unknown variable {variable} (did you mean widebench_{close[0]}?)")
+    declared = {field: value(f"widebench_{field}") for field in DECLARABLE}
+    try:
+        return validate(Host, declared | {"name": name, "address": address}, "")
+    except UsageError as error:
+        raise UsageError(f"widebench_{str(error).removeprefix(': ')}") from error
 
 
 def public_name(alias: str, position: int) -> str:

@@ -31,10 +31,10 @@ def read_findings(part: Prepared, records: bytes, log: bytes, complete: bool = T
     return findings
 
 
-def is_settled(findings: Findings) -> bool:
+def is_settled(findings: Findings, run: Run) -> bool:
     """Whether another try would add nothing. A wrong answer would recur, but a disturbance might not."""
-    reached = all(number in findings.measurements for number in findings.timeable())
-    return findings.complete and reached and not findings.failures
+    verified = (run.cells[number] for number in (*findings.timeable(), *findings.failures))
+    return run.complete and all(cell.status != "failed" for cell in verified)
 
 
 def run_of(findings: Findings, host_name: str, problem: str | None = None) -> Run:

@@ -131,7 +131,7 @@ class Steps:
         worth_saving = [findings for findings in found if findings.complete or findings.measurements]
         runs = [results.run_of(findings, self.public_name, problem) for findings in worth_saving]
         paths = [runfiles.save(run, self.out, f"{run.target}-{self.public_name}") for run in runs]
-        if all(map(results.is_settled, found)):
+        if not problem and all(map(results.is_settled, found, runs)):
             results.write_receipt(self.out, self._identity, paths)
         problem = ": ".join(filter(None, (problem, detail)))
         return _report(paths) | {"changed": bool(paths), "problem": problem}

@@ -17,7 +17,7 @@ from widebench.harness.fleet.order import Order, sources_digest
 from widebench.harness.implementations import BEST, select
 from widebench.harness.machine import Machine
 from widebench.harness.request import Request
-from widebench.harness.targets import Target, target_named, targets
+from widebench.harness.targets import Target, target_named
 
 # In YAML, people write `sizes: [512, 4k]` and `compiler: clang++` too.
 Commas = Annotated[str, BeforeValidator(lambda v: ",".join(map(str, v)) if isinstance(v, list) else v)]
@@ -37,6 +37,7 @@ class FleetOptions(Strict):
     batch: int = 1
     tweak_bytes: Annotated[int, Field(ge=0, le=2**16)] | None = None
     aad_bytes: Annotated[int, Field(ge=0, le=2**20)] = 0
+    table: str | None = None
     target: str | None = None
     cpu: NonNegativeInt | None = None
     compiler: Annotated[tuple[str, ...], _ONE_OR_MANY] = ()
@@ -57,18 +58,17 @@ class FleetOptions(Strict):
             batch=self.batch,
             tweak_bytes=self.tweak_bytes,
             aad_bytes=self.aad_bytes,
+            table=self.table,
         )
 
-    def requests_unseen(self, target_name: str | None) -> list[Request]:
-        """What a host would be asked, when no more is known of it than its declared target, if that."""
-        return self.requests(_stand_in(target_name))
-
-    def check(self) -> None:
-        """Raises what would otherwise fail on every host."""
-        if self.target:
-            target_named(self.target)
-        for request in self.requests_unseen(self.target):
-            select(request.modes, request.impls, _stand_in(self.target))
+    def checked_requests(self) -> list[Request]:
+        """Before any host is known. Raises what would otherwise fail on every one."""
+        target = target_named(self.target) if self.target else Target(name="", title="", arch=host_arch())
+        stand_in = Machine(Core(cpu=0, arch=target.arch), target, Toolchain("", target.arch, static=True))
+        requests = self.requests(stand_in)
+        for request in requests:
+            select(request.modes, request.impls, stand_in)
+        return requests
 
     def order(self) -> Order:
         return Order(self.requests, self.target, self.cpu, self.compiler, self.seed, self.require_counters)
@@ -76,8 +76,3 @@ class FleetOptions(Strict):
     def digest(self) -> str:
         """The same for two calls that ask for the same figures."""
         return digest(self.model_dump(exclude={"out", "modes_dir"}), sources_digest(self.modes_dir))
-
-
-def _stand_in(target_name: str | None) -> Machine:
-    target = targets().get(target_name or "") or Target(name="", title="", arch=host_arch())
-    return Machine(Core(cpu=0, arch=target.arch), target, Toolchain("", target.arch, static=True))

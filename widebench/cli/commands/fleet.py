@@ -54,6 +54,7 @@ def command(
     batch: sweep_options.Batch = 1,
     tweak_bytes: sweep_options.TweakBytes = None,
     aad_bytes: sweep_options.AadBytes = 0,
+    table: sweep_options.Table = None,
     target: Target = None,
     cpu: options.Cpu = None,
     compilers: Compilers = None,
@@ -85,7 +86,7 @@ def command(
     given = {name: value for name, value in context.params.items() if name in FleetOptions.model_fields}
     given |= {"compiler": compilers or (), "modes_dir": options.catalog(context, modes_dir).user_dirs}
     sweep = validate(FleetOptions, given, "fleet")
-    sweep.check()
+    requests = sweep.checked_requests()
     runfiles.require_writable(out)
 
     # What is not asked for here is left to the inventory.
@@ -98,7 +99,7 @@ def command(
         )
 
     outcomes = list(played.outcomes.values())
-    rows, grids = fleet_table(outcomes, sweep.requests_unseen, played.interrupted)
+    rows, grids = fleet_table(outcomes, requests, played.interrupted)
     print(render(rows, format, grids), end="")
     for outcome in outcomes:
         for path in outcome.runs:

@@ -4,6 +4,7 @@ Ansible's own modules for files and background jobs need Python on the host.
 """
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ try:
     from widebench.cli.fleet_options import FleetOptions
     from widebench.harness.errors import HarnessError, UsageError
     from widebench.harness.files import validate
-    from widebench.harness.fleet.host import Host, public_name
+    from widebench.harness.fleet.host import Host, declared_host, public_name
     from widebench.harness.fleet.remote import Remote
     from widebench.harness.fleet.steps import Result, Scratch, Steps
 except ImportError as error:
@@ -34,22 +35,14 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         alias = str(variables["inventory_hostname"])
         result["public_name"] = public_name(alias, variables["groups"]["all"].index(alias))
         try:
-            host = self._host(alias, variables)
+            value = partial(self._value, variables)
+            host = declared_host(alias, json.dumps([value(name) for name in _ADDRESS]), variables, value)
             result["declared"] = host.target[0] if len(host.target) == 1 else None
             steps = self._steps(host, result["public_name"], variables)
             result |= getattr(steps, self._task.args["do"])()
         except (UsageError, HarnessError, OSError) as error:
             result |= {"failed": True, "msg": str(error)}
         return result
-
-    def _host(self, alias: str, variables: dict[str, Any]) -> Host:
-        names = [field for field in Host.model_fields if field not in ("name", "address")]
-        declared = {name: self._value(variables, f"widebench_{name}") for name in names}
-        address = json.dumps([self._value(variables, name) for name in _ADDRESS])
-        try:
-            return validate(Host, declared | {"name": alias, "address": address}, "")
-        except UsageError as error:
-            raise UsageError(f"widebench_{str(error).removeprefix(': ')}") from error
 
     def _steps(self, host: Host, name: str, variables: dict[str, Any]) -> Steps:
         options = validate(FleetOptions, self._value(variables, "widebench_sweep"), "widebench_sweep")
