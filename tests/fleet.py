@@ -8,6 +8,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
@@ -164,6 +165,18 @@ class Fleet:
             finally:
                 process.terminate()
         process.outcome = Outcome(process.returncode, out, err)
+
+    def run_playbook(self, name, inventory, **variables):
+        arguments = [ROOT / "playbooks" / name, "-i", inventory, "-e", json.dumps(variables)]
+        result = subprocess.run(
+            [sys.executable, "-m", "ansible", "playbook", *arguments],
+            cwd=self.folder,
+            env=os.environ | self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
 
     def saved(self):
         return [json.loads(path.read_text()) for path in sorted(self.out.glob("*.json"))]

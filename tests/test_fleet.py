@@ -4,8 +4,6 @@ import getpass
 import json
 import os
 import signal
-import subprocess
-import sys
 
 import pytest
 
@@ -125,6 +123,9 @@ def test_ctrl_c_leaves_the_job_to_be_collected_and_a_wrong_answer_gets_no_number
     assert (faulty["status"], faulty["cycles_per_byte"]) == ("failed", None)
     assert "wrong from byte 776" in faulty["reason"]
 
+    assert fleet.sweep(inventory, modes, "--again").status == 1
+    assert (desk.jobs_begun(), len(fleet.saved())) == (2, 2)
+
 
 def test_ctrl_c_before_ansible_has_spoken_stops_it_too(fleet, monkeypatch):
     monkeypatch.setenv("ANSIBLE_CONFIG", fleet.env["ANSIBLE_CONFIG"])
@@ -142,20 +143,12 @@ def test_plain_ansible_playbook_sweeps_and_installs_tools(fleet):
     desk = fleet.add("desk", "dd")
     desk.put_command("apt-get", 'echo "$*" >>"$HOME/asked"')  # the only package manager that it can reach
     sweep = {"modes": "chain", "impls": "portable", "sizes": [64, "1k"], "ops": "encrypt"}
-    variables = {
-        "widebench_sweep": sweep | {"modes_dir": str(PLANTED), "out": "runs"},
-        "widebench_install_tools": True,
-    }
-    arguments = [PLAYBOOK, "-i", fleet.inventory("desk ansible_become=false"), "-e", json.dumps(variables)]
-    result = subprocess.run(
-        [sys.executable, "-m", "ansible", "playbook", *arguments],
-        cwd=fleet.folder,
-        env=os.environ | fleet.env,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
+    fleet.run_playbook(
+        "sweep.yml",
+        fleet.inventory("desk ansible_become=false"),
+        widebench_sweep=sweep | {"modes_dir": str(PLANTED), "out": "runs"},
+        widebench_install_tools=True,
     )
-    assert result.returncode == 0, result.stdout + result.stderr
     (run,) = fleet.saved()
     assert [(cell["bytes"], cell["status"]) for cell in run["cells"]] == [(64, "ok"), (1024, "ok")]
     asked = [line.split()[-1] for line in (desk.home / "asked").read_text().splitlines()]

@@ -120,6 +120,11 @@ def test_a_change_of_source_or_option_makes_another_order(tmp_path):
     before = options.digest()
     assert options.model_copy(update={"out": tmp_path}).digest() == before
     assert options.model_copy(update={"seed": 1}).digest() != before
+    assert (
+        Host(name="a").identity()
+        == Host(name="a", deadline=5).identity()
+        != Host(name="a", tune=True).identity()
+    )
     (tmp_path / "mode.hpp").write_text("// faster")
     assert options.digest() != before
 

@@ -1,5 +1,6 @@
 """The roles that need root, against a made-up /sys and made-up package managers."""
 
+import hashlib
 import shutil
 import subprocess
 
@@ -32,8 +33,8 @@ def root(tmp_path):
     return folder
 
 
-def settings(root):
-    return [(root / name).read_text().strip() for name in SETTINGS]
+def settings(root, names=SETTINGS):
+    return [(root / name).read_text().strip() for name in names]
 
 
 def tuning(verb, root, holder, *arguments):
@@ -74,6 +75,16 @@ def test_the_last_holder_restores_the_first_values(root):
     assert tuning("restore", root, "b").returncode == 0
 
 
+def test_the_restoring_playbook_undoes_an_earlier_calls_tuning(root, tmp_path):
+    apply(root, hashlib.sha256(b"desk").hexdigest())
+    assert settings(root) == TUNED
+    with loopback_fleet(tmp_path) as fleet:
+        fleet.add("desk", "dd", "rmdir")
+        inventory = fleet.inventory(f"desk ansible_become=false widebench_tuning_root='{root}'")
+        fleet.run_playbook("restore.yml", inventory)
+    assert settings(root) == BEFORE
+
+
 def test_a_host_that_is_left_alone_restores_itself(root):
     apply(root, "a", seconds=3)
     assert settings(root) == TUNED
@@ -92,7 +103,7 @@ def test_a_refused_setting_undoes_the_others(root, tmp_path, monkeypatch):
     result = apply(root, "a")
     assert result.returncode == 1
     assert f"cannot set /{CPUS}/cpufreq/boost to 0" in result.stderr
-    assert settings(root)[:3] == BEFORE[:3]
+    assert settings(root, list(SETTINGS)[:3]) == BEFORE[:3]
     assert not list((root / "run").iterdir())
 
 

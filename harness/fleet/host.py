@@ -50,6 +50,12 @@ class Host(Strict):
     dir: str = "~"
     lock: str = "/tmp/widebench.lock"
     deadline: PositiveInt = 3600
+    tune: bool = False
+    again: bool = False  # whether to ignore an earlier call's results
+
+    def identity(self) -> tuple[object, ...]:
+        """All that bears on its figures."""
+        return self.name, self.address, self.target, self.emulator, self.cpu, self.tune
 
     def emulated_target(self) -> Target | None:
         if not self.emulator:

@@ -59,11 +59,10 @@ class Steps:
     order: Order
     order_digest: str
     out: Path
-    again: bool = False  # whether to ignore an earlier call's results
 
     def recall(self) -> Result:
         runfiles.require_writable(self.out)
-        paths = [] if self.again else results.read_receipt(self.out, self._identity)
+        paths = [] if self.host.again else results.read_receipt(self.out, self._identity)
         return _report(paths) | {"activity": "probing"}
 
     def probe(self) -> Result:
@@ -142,8 +141,7 @@ class Steps:
 
     @property
     def _identity(self) -> str:
-        host = self.host
-        return digest(self.order_digest, host.name, host.address, host.target, host.emulator, host.cpu)
+        return digest(self.order_digest, self.host.identity())
 
     @property
     def _bundle(self) -> job.Bundle:

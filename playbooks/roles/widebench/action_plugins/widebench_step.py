@@ -55,7 +55,6 @@ class ActionModule(ActionBase):  # type: ignore[misc]
             options.order(),
             scratch.once(options.model_dump_json(), options.digest),
             options.out.expanduser(),
-            again=str(self._value(variables, "widebench_again")).lower() in ("true", "yes", "on", "1"),
         )
 
     def _value(self, variables: dict[str, Any], name: str) -> Any:
