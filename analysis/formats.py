@@ -68,7 +68,8 @@ def render(rows: Sequence[Row], format: Format, grids: Sequence[Grid] | None = N
         Format.MARKDOWN: _markdown,
         Format.LATEX: _latex,
     }
-    return "\n".join("\n".join(layout[format](grid)) + "\n" for grid in grids or [Grid.of(rows)])
+    between = "\n\\medskip\n" if format == Format.LATEX else "\n"
+    return between.join("\n".join(layout[format](grid)) + "\n" for grid in grids or [Grid.of(rows)])
 
 
 def show(value: Value) -> str:

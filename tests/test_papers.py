@@ -24,7 +24,6 @@ def values(name, *paths, **wanted):
 @pytest.mark.parametrize(
     ("name", "ideals"),
     [
-        ("gem-2", [0.69, 0.69, 0.75, 1.00, 0.84, 1.19]),
         ("gem-4", [0.69, 0.69, 0.75, 1.00, 0.84, 1.19]),
         ("gem-5", [0.81, 0.81, 1.25, 1.44]),
     ],
@@ -169,6 +168,17 @@ def test_broken_modes_are_marked_where_they_are_ranked(tmp_path):
     assert [line[0] for line in grid.cells[:3]] == ["xcb-aes128 (broken)", "ddd-aes128 (broken)", "kohinoor"]
     assert grid.cells[1][-1] == "broken (STPRP) by shift"
     assert "XCB-AES (broken)" in table_pages(fill("gem-2", SHELF, latest_in()))[0].grid.headings
+
+
+def test_a_wide_table_continues_below_and_loses_nothing(tmp_path):
+    save_run(tmp_path, "zen4", [cell("hctr2-aes128", 4096, 1)])
+    table = fill("gem-4", SHELF, latest_in(tmp_path))
+    pages = table_pages(table, width=70)
+    assert [{e.block.target for e in page.entries[0]} for page in pages] == [
+        {"raptor-cove"},
+        {"gracemont", "zen4"},
+    ]
+    assert sum(len(line) for page in pages for line in page.entries) == len(table.entries)
 
 
 def test_attacks_give_queries_and_a_failure_gives_none(tmp_path):

@@ -7,7 +7,7 @@ from itertools import groupby
 from widebench.analysis.formats import Format, Grid, render, text_width
 from widebench.analysis.papers.entries import NOT_MEASURED, Block, Entry, Table
 
-PAGE_WIDTH = 132  # characters
+_SCREEN_WIDTH, _PAPER_WIDTH = 128, 90  # characters
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,17 @@ class Page:
 
 def render_tables(tables: Sequence[Table], format: Format) -> str:
     rows = [row for table in tables for row in table.flat_rows()]
-    return render(rows, format, [page.grid for table in tables for page in table_pages(table)])
+    width = _PAPER_WIDTH if format == Format.LATEX else _SCREEN_WIDTH
+    return render(rows, format, [page.grid for table in tables for page in table_pages(table, width)])
 
 
-def table_pages(table: Table, width: int = PAGE_WIDTH) -> list[Page]:
+def table_pages(table: Table, width: int = _SCREEN_WIDTH) -> list[Page]:
     """The first has the title, and the last the notes."""
     remarks = dict.fromkeys(entry.note for entry in table.entries)
     footnotes = [remark for remark in remarks if remark and remark != NOT_MEASURED]
     pages = [_page(table, blocks, footnotes) for blocks in _share_out(table, footnotes, width)]
     notes = [f"[{number}] {note}" for number, note in enumerate(footnotes, 1)]
-    notes += [f"A blank is {NOT_MEASURED}."] * (NOT_MEASURED in remarks) + table.notes
+    notes += ["A blank was not measured in these runs."] * (NOT_MEASURED in remarks) + table.notes
     pages[0] = Page(replace(pages[0].grid, title=table.title), pages[0].entries)
     pages[-1] = Page(replace(pages[-1].grid, notes=notes + _mode_notes(table)), pages[-1].entries)
     return pages
@@ -40,15 +41,27 @@ def _share_out(table: Table, footnotes: list[str], width: int) -> list[list[Bloc
     def fits(blocks: list[Block]) -> bool:
         return text_width(_page(table, blocks, footnotes).grid) <= width
 
-    every = dict.fromkeys(entry.block for entry in table.entries)
-    for target, group in groupby(every, key=lambda block: block.target):
-        blocks = list(group)
-        parts = [blocks] if target is None or fits(blocks) else [[block] for block in blocks]
-        for part in parts:
+    for _, group in groupby(_inseparable(table), key=lambda part: part[0].target):
+        parts = list(group)
+        whole = [block for part in parts for block in part]
+        for part in [whole] if fits(whole) else parts:
             if pages[-1] and not fits(pages[-1] + part):
                 pages.append([])
             pages[-1] += part
     return pages
+
+
+def _inseparable(table: Table) -> list[list[Block]]:
+    """A block of one column stays with the block before it, if that is of the same core."""
+    headings: dict[Block, set[str]] = {}
+    for entry in table.entries:
+        headings.setdefault(entry.block, set()).add(entry.heading)
+    parts: list[list[Block]] = []
+    for block, own in headings.items():
+        if not parts or len(own) > 1 or block.target != parts[-1][0].target:
+            parts.append([])
+        parts[-1].append(block)
+    return parts
 
 
 def _page(table: Table, blocks: list[Block], footnotes: list[str]) -> Page:

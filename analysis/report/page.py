@@ -21,7 +21,6 @@ from widebench.analysis.sweep_table import LABELS
 _KINDS = {"wide": "wide-block", "aead": "AEAD"}
 _SECTORS = (512, SECTOR_BYTES)
 _PODIUM = 3
-_PAGE_WIDTH = 150  # characters
 _MORE_LABELS = [
     "ideal: AES rounds and carry-less multiplies, counted in the reference, at the core's peak rates",
     "derived: worked out from other figures, or from a mode's manifest and reference",
@@ -41,7 +40,7 @@ def render_report(latest: Latest) -> str:
     shelf, found = Shelf(latest.catalog), places(latest)
     subject = Subject(latest, found)
     tables = {name: fill(name, shelf, latest) for name in shelf.names}
-    pages = {name: table_pages(table, _PAGE_WIDTH) for name, table in tables.items() if table.entries}
+    pages = {name: table_pages(table) for name, table in tables.items() if table.entries}
 
     environment = Environment(
         loader=PackageLoader("widebench.analysis.report", "templates"),
