@@ -68,6 +68,8 @@ def _toml_advice(text: str, complaint: str) -> str:
         fix = "; it is given twice, so remove one"
     elif re.search("[\u201c\u201d\u2018\u2019]", line):
         fix = '; use straight quotes (")'
+    elif re.search("[\u00a0\u2000-\u200b\u3000]", line):
+        fix = "; it holds a no-break or other special space, so retype its spaces"
     elif "Invalid value" in complaint:
         fix = "; put text in quotes, and write true and false in lower case"
     else:

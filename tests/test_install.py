@@ -3,6 +3,7 @@
 pip builds the wheel from a git URL, as it does to install from one. So one environment serves both ways.
 """
 
+import json
 import os
 import re
 import shutil
@@ -93,7 +94,7 @@ def assert_the_tutorial_works(installed):
     assert re.search(r"quill +wide +portable", started)
     assert " 0/20" in idea
     assert re.search(r"```text\n(.*?)```", TUTORIAL, re.DOTALL)[1] in hunted
-    assert re.search(r"quill .*20/20\nhctr2-aes256 .* 0/20", replayed)
+    assert re.search(r"quill .*20/20.*\nhctr2-aes256 .* 0/20", replayed)
     assert re.search(r"failed +encryption .* is wrong.*\nthe C\+\+ is out of date", stale)
     assert "Verdict: No fault found" in checked
     assert re.search(r"constant-time +portable +ok +valgrind", checked) or not shutil.which("valgrind")
@@ -102,11 +103,25 @@ def assert_the_tutorial_works(installed):
     assert re.search(r"quill +reference +\S+ +5 +ok", pinned)
 
 
+def assert_the_fleet_takes_own_code(installed):
+    """Its one host is this machine, with no connection."""
+    host = {
+        "ansible_connection": "local",
+        "widebench_dir": str(installed.folder),
+        "widebench_lock": str(installed.folder / "lock"),
+    }
+    (installed.folder / "hosts.yml").write_text(json.dumps({"all": {"hosts": {"here": host}}}))
+    cell = "--modes-dir modes --modes quill --sizes 512 --ops encrypt"
+    (row,) = json.loads(installed.shell(f"widebench fleet -i hosts.yml {cell} --format json"))
+    assert (row["mode"], row["status"], row["cycles_per_byte"] > 0) == ("quill", "ok", True)
+
+
 def test_a_designer_installs_the_wheel_and_follows_the_tutorial(tmp_path):
     """One test, so that parallel workers do not each install."""
     installed = install(tmp_path)
     before = installed.files()
     assert_holds_only_widebench(installed)
     assert_the_tutorial_works(installed)
+    assert_the_fleet_takes_own_code(installed)
     assert installed.files() == before
     shutil.rmtree(installed.venv)

@@ -8,7 +8,9 @@ from tests.support import ROOT, assert_usage_error, require_tool, widebench
 from widebench import cipher
 from widebench.harness.catalog import Catalog
 from widebench.harness.errors import UsageError
+from widebench.harness.files import read_toml, validate
 from widebench.harness.scaffold import write_new_mode
+from widebench.harness.targets import Target
 
 NAME = "quill"  # the tutorial's, whose kernels are then compiled only once
 
@@ -97,6 +99,7 @@ def test_verify_tries_the_sizes_that_it_is_given(folder):
         ('"wide"', "wide", "'kind = wide'; put text in quotes"),
         ('"wide"', "\u201cwide\u201d", "straight quotes"),
         ("{ min = 16 }", "{ min = 16, stepp = 16 }", r"message.stepp \(did you mean step"),
+        ('= "wide"', '=\u00a0"wide"', "no-break"),
         ("{ min = 16 }", '"16.."', "message: give a number of bytes, or a table"),
         ('name = "quill"', 'name = "Quill 2"', "name: .*try 'quill-2'"),
         ('name = "quill"', 'name = "hci"', "name 'hci' is already used in .*hci/mode.toml"),
@@ -125,6 +128,13 @@ def test_files_as_windows_saves_them_give_the_same_mode(folder, tmp_path, encodi
     assert Catalog([saved])[NAME].source == "thèse"
     clean, other = (cipher(NAME, bytes(32), "reference", modes_dir=each) for each in (folder, saved))
     assert other.encrypt(b"", bytes(40)) == clean.encrypt(b"", bytes(40))
+
+
+def test_a_typo_in_a_target_file_gets_the_field_and_the_fix(tmp_path):
+    path = shutil.copy(ROOT / "targets" / "zen5.toml", tmp_path / "mine.toml")
+    edit(path, "per_cycle", "percycle")
+    with pytest.raises(UsageError, match=r"mine.toml: .* rates.aes.128.percycle \(did you mean per_cycle"):
+        validate(Target, {"name": "mine"} | read_toml(path), path)
 
 
 def test_a_folder_that_is_named_twice_counts_once(folder):

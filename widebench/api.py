@@ -57,7 +57,7 @@ class Aead:
 
 
 def cipher(mode: str, key: Data, impl: str | None = None, *, modes_dir: PathLike | None = None) -> Cipher:
-    """`impl` is a backend, a baseline or "reference"; by default the widest backend that runs here."""
+    """`impl` is a backend, a baseline, a plug-in or "reference"; by default the widest backend here."""
     found = _find(mode, modes_dir)
     if found.kind == "aead":
         raise UsageError(f"{mode} is an AEAD; use widebench.aead")

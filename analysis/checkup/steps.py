@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 from pydantic import BaseModel
@@ -16,9 +16,10 @@ from widebench.analysis.attacks.subjects import CIPHERS, Subject, subject_of
 from widebench.analysis.checkup.diffusion import measure_diffusion
 from widebench.analysis.hunt.run import hunt
 from widebench.analysis.rows import rows_of
+from widebench.harness.backends import backends
 from widebench.harness.constant_time.verdicts import find_leaks
 from widebench.harness.errors import UsageError
-from widebench.harness.implementations import Implementation, select, widest
+from widebench.harness.implementations import select
 from widebench.harness.machine import Machine
 from widebench.harness.manifest import Mode
 from widebench.harness.names import REFERENCE
@@ -59,17 +60,29 @@ class Checkup:
     run: Run | None = None  # the timings, once they are made
     _wrong: set[str] = field(default_factory=set)  # implementations that failed `agreement`
 
+    def __post_init__(self) -> None:
+        """A typo is bad input, and no outcome of a check."""
+        reference_class(self.mode)
+        self._selected = select([self.mode], self.impls, self.machine)
+
     def outcomes(self, steps: Sequence[str] = STEPS) -> Iterator[Outcome]:
         """Nothing is checked after a failed round trip, as the reference is what the rest is judged by."""
-        reference_class(self.mode)  # a typo is bad input, and no outcome
-        self._selected()
+        checks = {
+            "round-trip": self._round_trip,
+            "agreement": self._agreement,
+            "diffusion": self._diffusion,
+            "attacks": self._attacks,
+            "hunt": self._hunt,
+            "constant-time": self._constant_time,
+            "speed": self._speed,
+        }
         inverts = True
         for step in (step for step in STEPS if step in steps):
             if not inverts:
                 yield self._outcome(step, None, "not checked", "the round trip failed")
                 continue
             try:
-                yield from getattr(self, "_" + step.replace("-", "_"))()
+                yield from checks[step]()
             except UsageError as error:  # as the guard reports a fault of the mode
                 inverts = step != "round-trip"
                 yield self._outcome(step, None, "failed", str(error).removeprefix(f"{self.mode.name}: "))
@@ -86,7 +99,7 @@ class Checkup:
 
     def _agreement(self) -> Iterator[Outcome]:
         """Those with the same outcome share a line."""
-        verdicts = verify([self.mode], self._selected(), self.machine, {})
+        verdicts = verify([self.mode], self._selected, self.machine, {})
         self._wrong = {verdict.impl for verdict in verdicts if verdict.status == "failed"}
         alike: dict[tuple[Status, str], list[str]] = {}
         for verdict in verdicts:
@@ -100,14 +113,14 @@ class Checkup:
                 alike[status, detail] = [REFERENCE]
         for (status, detail), names in alike.items():
             yield self._outcome("agreement", ", ".join(names), status, detail)
-        if not self._selected():
+        if not self._selected:
             yield self._outcome("agreement", None, "not checked", "it has only a reference")
 
     def _diffusion(self) -> Iterator[Outcome]:
         if self.mode.kind != "wide":
             yield self._outcome("diffusion", None, "not checked", "only a wide mode promises it")
             return
-        subject = self._subject()
+        subject = self._subject
         found = measure_diffusion(subject, self.seed)
         spread = (
             f"{found.flips} flips of one bit changed {found.changed_share:.1%} of the output, in every part"
@@ -115,7 +128,7 @@ class Checkup:
         yield self._outcome("diffusion", subject.impl, "found" if found.gap else "ok", found.gap or spread)
 
     def _attacks(self) -> Iterator[Outcome]:
-        subject = self._subject()
+        subject = self._subject
         run = run_attacks(list(named_attacks().values()), [subject], seed=self.seed)
         won = sorted((row for row in run.rows if row.successes), key=lambda row: row.queries)
         if not run.rows:
@@ -123,9 +136,9 @@ class Checkup:
         elif not won:
             yield self._outcome("attacks", subject.impl, "ok", f"of {len(run.rows)} tried, none succeeds")
         else:
-            others = f", as do {len(won) - 1} more" if won[1:] else ""
-            notions = " and ".join(run.attacks[won[0].attack].breaks[:1])
-            detail = f"{won[0].attack} succeeds in {won[0].queries} queries, refuting {notions}{others}"
+            others = f"; {len(won)} attacks succeed" if won[1:] else ""
+            notion = run.attacks[won[0].attack].breaks[0]
+            detail = f"{won[0].attack} refutes {notion} in {won[0].queries} queries{others}"
             yield self._outcome("attacks", subject.impl, "found", detail)
 
     def _hunt(self) -> Iterator[Outcome]:
@@ -134,7 +147,7 @@ class Checkup:
                 "hunt", None, "not checked", "it needs a wide or narrow mode, and whole blocks"
             )
             return
-        run = hunt(self._subject(), self.max_queries, seed=self.seed)
+        run = hunt(self._subject, self.max_queries, seed=self.seed)
         if run.find:
             detail = f"a distinguisher in {run.row()['queries']} queries: {run.row()['equation']}"
         else:
@@ -142,7 +155,7 @@ class Checkup:
         yield self._outcome("hunt", run.impl, "found" if run.find else "ok", detail)
 
     def _constant_time(self) -> Iterator[Outcome]:
-        ours = [impl for impl in self._selected() if not impl.package]
+        ours = [impl for impl in self._selected if not impl.package]
         if not ours:
             yield self._outcome("constant-time", None, "not checked", "it has no compiled code of its own")
         for impl in ours:
@@ -154,9 +167,9 @@ class Checkup:
 
     def _speed(self) -> Iterator[Outcome]:
         """The widest backend that was asked for, for the mode and its peers alike; and any plug-ins."""
-        usable = [impl for impl in self._selected() if not impl.refusal(self.machine)]
-        backends = [impl for impl in usable if impl.backend] or [widest(p, self.machine) for p in self.peers]
-        backend = next((impl.name for impl in reversed(backends) if impl), "portable")
+        usable = [impl for impl in self._selected if not impl.refusal(self.machine)]
+        runs_here = [name for name, each in backends().items() if not self.machine.core.refusal(each)]
+        backend = ([impl.backend.name for impl in usable if impl.backend] or runs_here)[-1]
         own = ",".join([backend, *(impl.name for impl in usable if impl.plug_in)])
         sizes = list(dict.fromkeys(map(self.mode.message.nearest, TIMED_SIZES)))
         requests = [Request([self.mode], own, sizes, ["encrypt"])]
@@ -171,14 +184,12 @@ class Checkup:
                 **{name: row[name] for name in ("mode", "impl", "bytes", "cycles_per_byte", "clock")},
             )
 
-    def _selected(self) -> list[Implementation]:
-        return select([self.mode], self.impls, self.machine)
-
+    @cached_property
     def _subject(self) -> Subject:
         """The widest backend, unless it cannot run in this process or some code was wrong."""
         if self.machine.emulator or self._wrong:
             return subject_of(self.mode, REFERENCE)
-        usable = [impl for impl in self._selected() if impl.backend and not impl.refusal(self.machine)]
+        usable = [impl for impl in self._selected if impl.backend and not impl.refusal(self.machine)]
         return subject_of(self.mode, usable[-1].name if usable else REFERENCE, self.machine)
 
     def _outcome(self, check: str, impl: str | None, status: Status, detail: str) -> Outcome:
