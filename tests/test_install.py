@@ -98,7 +98,8 @@ def assert_the_tutorial_works(installed):
     assert re.search(r"failed +encryption .* is wrong.*\nthe C\+\+ is out of date", stale)
     assert "Verdict: No fault found" in checked
     assert re.search(r"constant-time +portable +ok +valgrind", checked) or not shutil.which("valgrind")
-    assert len(checked.splitlines()) <= 24
+    tables = checked.partition("\nxts-aes256 ")[0]  # up to the last row; a busy machine adds warnings
+    assert len(tables.splitlines()) <= 21
     assert re.search(r"\| quill \| \w+ \| \d", timed)
     assert re.search(r"quill +reference +\S+ +5 +ok", pinned)
 

@@ -9,14 +9,13 @@ from widebench.analysis.sweep_table import sweep_grids
 
 
 def checkup_grids(checkup: Checkup, outcomes: Sequence[Outcome]) -> list[Grid]:
-    """The timings get the sweep's own table. Of its notes, only those on single cells are kept."""
+    """The timings get the sweep's own table. Of its notes, only the warnings are kept."""
     rows = [o.model_dump() for o in outcomes if o.check != "speed" or not checkup.run]
-    title = f"{checkup.mode.name} on {checkup.machine.target.name}"
-    grids = [replace(Grid.of(rows, ["check", "impl", "status", "detail"]), title=title)] if rows else []
+    grids = [Grid.of(rows, ["check", "impl", "status", "detail"])] if rows else []
     if checkup.run:
         speed = sweep_grids(checkup.run)[0]
         remarks = [note for note in speed.notes if note.partition(" ")[0] in checkup.run.modes]
-        grids.append(replace(speed, notes=remarks))
+        grids.append(replace(speed, notes=[*remarks, *checkup.run.notes]))
     return [*grids[:-1], replace(grids[-1], notes=[*grids[-1].notes, verdict(outcomes)])]
 
 
