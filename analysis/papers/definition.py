@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
+from widebench.harness.backends import backends
 from widebench.harness.errors import unknown
 from widebench.harness.files import Strict
 
@@ -70,6 +71,12 @@ class Row(Settings):
 class PaperCore(Strict):
     processor: str
     impl: str | None = None  # the backend with the instruction width that the paper used
+
+    @model_validator(mode="after")
+    def _backend_exists(self) -> Self:
+        if self.impl is not None and self.impl not in backends():
+            raise unknown("backend", self.impl, backends())
+        return self
 
 
 @dataclass(frozen=True)
