@@ -28,7 +28,7 @@ NEEDS_LIBRARY = {
 
 def jobs_to_check(machine: Machine) -> list[Compile]:
     """Each source once."""
-    jobs = [job for main in sorted(RUNNER_DIR.rglob("*.cpp")) for job in program_jobs(main)]
+    jobs = [job for source in sorted(RUNNER_DIR.parent.rglob("*.cpp")) for job in program_jobs(source)]
     for main, package in NEEDS_LIBRARY.items():
         if not machine.library(package):
             print(f"not checking {main}: {not_found(package)}")
@@ -42,7 +42,10 @@ def jobs_to_check(machine: Machine) -> list[Compile]:
     first: dict[Path, Compile] = {}
     for job in jobs:
         first.setdefault(job.source if isinstance(job.source, Path) else job.headers[0], job)
-    return [job for path, job in first.items() if any(word in str(path) for word in sys.argv[1:] or [""])]
+    words = sys.argv[1:] or [""]
+    return [
+        job for path, job in first.items() if any(word in str(path).removeprefix(str(ROOT)) for word in words)
+    ]
 
 
 def tidy(job: Compile, machine: Machine) -> bool:

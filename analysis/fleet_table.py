@@ -27,7 +27,7 @@ def fleet_table(
     for outcome in outcomes:
         runs = [load_run(path) for path in outcome.runs]
         for path, run in zip(outcome.runs, runs, strict=True):
-            rows += [row | {"host": outcome.name} for row in rows_of(run, path.name)]
+            rows += rows_of(run, path.name)
             host_notes.append(_describe(outcome.name, run))
         status, reason = _why_blank(outcome, interrupted)
         expected: Sequence[str | None] = outcome.targets or ([] if runs else [outcome.declared])

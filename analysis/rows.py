@@ -47,6 +47,7 @@ def row_of(run: Run, cell: Cell, name: str) -> SweepRow:
         "kind": facts.kind if facts else None,
         "security": facts.security if facts else None,
         "caveat": facts.caveat or None if facts else None,
+        "host": run.host.get("name"),
         "engine": run.engine,
         "compiler": run.build.compiler if run.build else None,
         "flags": " ".join(run.build.flags) if run.build else None,

@@ -65,7 +65,8 @@ def _grid(run: Run, op: str, rows: list[SweepRow]) -> Grid:
     ]
     if any(ideals):
         figures["ideal\ncycles/B"] = [show(ideal or None) for ideal in ideals]
-    return _assemble(f"{op} on {run.target} ({run.clock.label})", firsts, figures, _reasons(rows))
+    where = ", ".join(filter(None, (run.host.get("name"), run.target)))
+    return _assemble(f"{op} on {where} ({run.clock.label})", firsts, figures, _reasons(rows))
 
 
 def _side_by_side(runs: dict[str, Run]) -> list[Grid]:
@@ -94,9 +95,9 @@ def _side_by_side(runs: dict[str, Run]) -> list[Grid]:
 
 
 def _count_grids(run: Run, rows: list[SweepRow], qualifier: str = "") -> list[Grid]:
-    """What perf or likwid added."""
+    """What perf, likwid or QEMU added."""
     events = dict.fromkeys(name for cell in run.cells if cell.measurement for name in cell.measurement.events)
-    if not events or run.clock.label == "emulated":
+    if not events:
         return []
     measured = [row for row in rows if row["status"] == "ok"]
     columns = [*_line_fields(measured), "op", "bytes", "ns_per_op", "cycles_per_op", "instructions_per_op"]

@@ -170,4 +170,4 @@ class NativeKeyed(Keyed):
             raise NotAuthenticError
         if status != Status.OK:
             reason = Status(status).name.lower().replace("_", " ")
-            raise ValueError(f"{self.mode.name} on {self._name} refused the input: {reason}")
+            raise UsageError(f"{self.mode.name} on {self._name} refused the input: {reason}")

@@ -1,6 +1,6 @@
 """Objects and programs, each stored under a digest of all that went into it.
 
-A product enters the store by one rename and never changes. So commands share the store without locks, and a
+A product enters the store by one rename and never changes. So commands can share the store, and a
 kill or a full disk leaves nothing half made.
 """
 
@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from widebench.harness.build import cmake
+from widebench.harness.build import claims, cmake
 from widebench.harness.build.packages import Library
 from widebench.harness.build.sources import LANGUAGES, closure, content_digest, digest
 from widebench.harness.build.toolchain import Toolchain
@@ -91,7 +91,7 @@ class BuildFailure:
     def summary(self) -> str:
         """The first error, without folders: it may end up in a run file."""
         lines = self.log.splitlines() or ["no message"]
-        first = next((line for line in lines if re.search("error|undefined", line)), lines[0])
+        first = next((line for line in lines if re.search("[Ee]rror|undefined", line)), lines[0])
         return re.sub(r"^/.*?([^/]+:\d+:)|(?<![\w.])/[^\s:'`]*/", r"\1", first.strip())
 
 
@@ -103,7 +103,13 @@ def make(jobs: Sequence[Job], toolchain: Toolchain) -> dict[Job, Path | BuildFai
     store = cache_dir() / "store"
     paths = {job: store / job.stored_name(toolchain) for job in dict.fromkeys(jobs)}
     missing = {path: job for job, path in paths.items() if not touch(path)}
-    failures = _build(missing, toolchain) if missing else {}
+    failures: dict[Path, BuildFailure] = {}
+    while missing:
+        with claims.claimed(missing) as ours:
+            if to_build := {path: missing[path] for path in ours if not path.exists()}:
+                failures |= _build(to_build, toolchain)
+        claims.wait_for(theirs := [path for path in missing if path not in ours])
+        missing = {path: missing[path] for path in theirs if not path.exists()}
     return {job: failures.get(path, path) for job, path in paths.items()}
 
 

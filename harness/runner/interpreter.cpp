@@ -11,13 +11,6 @@ namespace {
 
 constexpr uint32_t kPlanVersion = 1;
 
-const Entry& find_entry(const std::string& mode, const std::string& name) {
-  for (const Entry& entry : registry()) {
-    if (entry.mode == mode && entry.name == name) return entry;
-  }
-  throw PlanError("this runner was built without " + mode + " on " + name);
-}
-
 }  // namespace
 
 void Interpreter::execute(const PlanLine& line) {

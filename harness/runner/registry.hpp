@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <span>
 
+#include "plan.hpp"
 #include "widebench.h"
 
 namespace wb::runner {
@@ -16,5 +17,12 @@ struct Entry {
 };
 
 std::span<const Entry> registry();
+
+inline const Entry& find_entry(const std::string& mode, const std::string& name) {
+  for (const Entry& entry : registry()) {
+    if (entry.mode == mode && entry.name == name) return entry;
+  }
+  throw PlanError("this runner was built without " + mode + " on " + name);
+}
 
 }  // namespace wb::runner

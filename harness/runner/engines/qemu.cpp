@@ -5,7 +5,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <fstream>
 #include <string_view>
 
@@ -21,11 +20,7 @@ namespace wb::runner {
 namespace {
 
 void count_cell(const PlanLine& line) {
-  const auto entry = std::ranges::find_if(registry(), [&](const Entry& candidate) {
-    return candidate.mode == line.text("mode") && candidate.name == line.text("impl");
-  });
-  if (entry == registry().end()) throw PlanError("this runner was built without that implementation");
-  Cell cell(line, entry->describe());
+  Cell cell(line, find_entry(line.text("mode"), line.text("impl")).describe());
   // A workload tries each of its tweaks first, and that would be logged too.
   cell.tweaks.resize(cell.tweak_bytes);
   try {
