@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import assert_usage_error, widebench
+from tests.support import ROOT, assert_usage_error, widebench
 from widebench.cli.options import parse_sizes
 from widebench.harness.catalog import Catalog
 
@@ -43,3 +43,12 @@ def test_list_has_every_mode_with_what_runs_here():
     security = {row["mode"]: row["security"] for row in rows}
     assert security["xcb-aes128"].startswith("broken")
     assert security["hctr2-aes128"].startswith("stands")
+
+
+def test_the_page_of_modes_is_current():
+    assert (ROOT / "docs" / "modes.md").read_text() == widebench("list", "--manual").out
+
+
+def test_a_table_prints_in_an_ascii_locale():
+    outcome = widebench("table", "ddd-1", env={"PYTHONIOENCODING": "ascii"})
+    assert (outcome.status, outcome.out.isascii(), "\\u2308" in outcome.out) == (0, True, True)

@@ -1,5 +1,6 @@
 """Gathers the subcommands, and turns errors into exit statuses."""
 
+import io
 import os
 import pkgutil
 import sys
@@ -53,6 +54,8 @@ def repeat_from(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII locale should not cost a table
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(repeat_from(sys.argv[1:]), prog_name="widebench")
     except (UsageError, HarnessError) as error:
