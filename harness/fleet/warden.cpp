@@ -1,5 +1,5 @@
-// Runs the job in the current folder, detached, alone on its machine, and within a deadline. A POSIX shell can
-// do none of the three. The locks are the kernel's, so a crash or a reboot leaves none behind.
+// Runs the job in the current folder, detached, alone on its machine, and within a deadline. A POSIX shell
+// can do none of the three. The locks are the kernel's, so a crash or a reboot leaves none behind.
 //
 //   warden start LOCK QUEUE_SECONDS SECONDS   runs `sh job.sh`, unless that is under way or has ended
 //   warden wait SECONDS                       prints the job's state, after waiting that long for it to end

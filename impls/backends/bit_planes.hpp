@@ -26,7 +26,8 @@ constexpr XorProgram share_sums(BitMatrix matrix) {
   for (;; ++program.length) {
     uint32_t best = 0;
     ptrdiff_t most = 0;
-    for (uint8_t i = 0; i < 8 + program.length; ++i) {
+    const auto known = static_cast<uint8_t>(8 + program.length);
+    for (uint8_t i = 0; i < known; ++i) {
       for (uint8_t j = 0; j < i; ++j) {
         const uint32_t pair = 1U << i | 1U << j;
         const auto uses = std::ranges::count(program.rows, pair, [&](uint32_t row) { return row & pair; });

@@ -47,8 +47,11 @@ WB_INLINE auto next_batch_while_hashing(Source& source, const Hash& hash, typena
   return source.template next<kBatch>([&](auto step) WB_LAMBDA {
     unroll<kBatch>([&](auto i) WB_LAMBDA {
       if constexpr (i * kAddSteps / kBatch == step) {
-        if constexpr (!kByPairs) group.add(load<Vec>(data + i * sizeof(Vec)));
-        if constexpr (kByPairs && i % 2 == 0) group.add_pair(data + i * sizeof(Vec));
+        if constexpr (!kByPairs) {
+          group.add(load<Vec>(data + i * sizeof(Vec)));
+        } else if constexpr (i % 2 == 0) {
+          group.add_pair(data + i * sizeof(Vec));
+        }
       }
     });
     if constexpr (step == kAddSteps) state = group.finish();

@@ -10,7 +10,9 @@ class ChaCha {
  public:
   void set_key(const KeySetup& setup) { key_ = load<ChaChaKey>(setup.key); }
 
-  void encrypt(const Message& m) const { chacha_xor(Rounds, key_, load<uint64_t>(m.tweak), m.in, m.out, m.bytes); }
+  void encrypt(const Message& m) const {
+    chacha_xor(Rounds, key_, load<uint64_t>(m.tweak), m.in, m.out, m.bytes);
+  }
   void decrypt(const Message& m) const { encrypt(m); }
 
  private:
