@@ -4,9 +4,11 @@
 
 Each command is also run on a short message, and that fixed cost is subtracted. Of what is left, a byte may
 cost at most twice as much at 16 MiB as at a smaller size, or the exit status is 1. CPU time is judged, since
-other work on the machine stretches wall time.
+other work on the machine stretches wall time. A disturbed sweep also takes up to six times as many
+samples, so compare that column before blaming the length.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -30,22 +32,26 @@ class Cost:
     wall_seconds: float
     cpu_seconds: float  # of the command and all that it starts
     peak_mib: float  # of the largest of those processes
+    samples: int | None  # that a sweep took
 
 
 def cost_of(command: str, mode: str, size: int, folder: str) -> Cost:
     """Each command has a cache of its own, so the reference really runs at each size."""
-    arguments = [command, "--modes", mode, "--impls=best", f"--sizes={size}"]
+    arguments = [command, "--modes", mode, "--impls=best", f"--sizes={size}", "--format=json"]
     arguments += ["--ops=encrypt", "--out", folder] if command == "sweep" else []
     environment = os.environ | {"WIDEBENCH_CACHE": f"{folder}/{command}"}
     start = time.monotonic()
     child = subprocess.Popen(
-        [sys.executable, "-m", "widebench", *arguments], stdout=subprocess.DEVNULL, env=environment
+        [sys.executable, "-m", "widebench", *arguments], stdout=subprocess.PIPE, env=environment
     )
+    output = b"".join(child.stdout or ())
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         sys.exit(f"widebench {' '.join(arguments)} ended with status {child.returncode}")
-    return Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    samples = sum(row.get("samples", 0) + row.get("set_aside", 0) for row in json.loads(output))
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Cost(time.monotonic() - start, cpu_seconds, usage.ru_maxrss / 1024, samples or None)
 
 
 def growth(extra: dict[int, float], least: float) -> float:
