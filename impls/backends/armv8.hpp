@@ -87,17 +87,15 @@ WB_INLINE Block inverse_mix_columns(Block x) { return cast<Block>(vaesimcq_u8(ra
 
 template <Direction D, size_t Rounds, size_t N>
 WB_INLINE void aes_cipher(const RoundKey* keys, std::array<Block, N>& x, auto&& between) {
-  static_assert(Rounds % 2 == 0);
-  unroll<Rounds / 2>([&](auto pair) WB_LAMBDA {
-    constexpr size_t kRound = 2 * pair;
-    const auto key = load_pair<Block>(keys + kRound);
-    unroll<N>([&](auto i) WB_LAMBDA { aes_round<D, i, N>(x[i], key.first); });
-    between(Index<kRound>());
-    if constexpr (kRound + 2 < Rounds) {
-      unroll<N>([&](auto i) WB_LAMBDA { aes_round<D, i, N>(x[i], key.second); });
-      between(Index<kRound + 1>());
+  VectorPair<Block> loaded;
+  unroll<Rounds>([&](auto round) WB_LAMBDA {
+    if constexpr (round % 2 == 0) loaded = load_pair<Block>(keys + round);
+    const Block key = round % 2 == 0 ? loaded.first : loaded.second;
+    if constexpr (round + 1 < Rounds) {
+      unroll<N>([&](auto i) WB_LAMBDA { aes_round<D, i, N>(x[i], key); });
+      between(round);
     } else {
-      unroll<N>([&](auto i) WB_LAMBDA { x[i] = aes_last_round<D>(x[i], key.second) ^ keys[Rounds]; });
+      unroll<N>([&](auto i) WB_LAMBDA { x[i] = aes_last_round<D>(x[i], key) ^ keys[Rounds]; });
     }
   });
 }

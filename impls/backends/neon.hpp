@@ -26,9 +26,9 @@ WB_INLINE Block clmul(Block a, Block b) {
 // Eight blocks sliced cost about as much as five taken singly.
 template <Direction D, size_t Rounds, size_t N>
 WB_INLINE void aes_cipher(const RoundKey* keys, std::array<Block, N>& x, auto&& between) {
-  constexpr size_t kRest = N % 8;
+  constexpr size_t kRest = Rounds > 1 ? N % 8 : N;
   for (size_t i = 0; i < N - kRest; i += 8) sliced_aes<D>(keys, Rounds, &x[i]);
-  if constexpr (kRest > 4) {
+  if constexpr (kRest > 4 && Rounds > 1) {
     Planes padded{};
     std::copy_n(&x[N - kRest], kRest, padded.begin());
     sliced_aes<D>(keys, Rounds, padded.data());

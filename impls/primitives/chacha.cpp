@@ -6,13 +6,14 @@
 
 namespace wb::WB_BACKEND {
 
+using namespace chacha;
+
 // A round of one state has four chains, too few where vector latency is two cycles (Zen 5, Neoverse). Such
 // cores therefore take two states, even though AVX2 must then keep half of them in memory.
 constexpr size_t kMostStates = sizeof(Simd) > 16 || kIsAarch64 ? 2 : 1;
 
 void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t* in, uint8_t* out,
                 size_t bytes) {
-  using namespace chacha;
   State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(Block{0, nonce})};
   while (bytes > 4 * kRowsBytes) {
     constexpr size_t kSets = 4 * kMostStates;
@@ -30,8 +31,14 @@ void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t*
   }
 }
 
+// One block waits on latency alone, and integer registers have the least.
 ChaChaKey hchacha(int rounds, const ChaChaKey& key, Block nonce) {
-  return chacha::derive_key(rounds, key, nonce);
+  const State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(nonce)};
+  std::array<uint32_t, 16> x;
+  unroll<16>([&](auto i) WB_LAMBDA { x[i] = state[i / 4][i % 4]; });
+  permute_words<2>(rounds, x);
+  const auto pair = [&](size_t i) WB_LAMBDA { return x[i] | uint64_t{x[i + 1]} << 32; };
+  return {Block{pair(0), pair(2)}, Block{pair(12), pair(14)}};
 }
 
 }  // namespace wb::WB_BACKEND

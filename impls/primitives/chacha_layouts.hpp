@@ -166,14 +166,4 @@ WB_INLINE void xor_tail(int rounds, const State& state, const uint8_t* in, uint8
   }
 }
 
-// HChaCha. One block waits on latency alone, and integer registers have the least.
-WB_INLINE ChaChaKey derive_key(int rounds, const ChaChaKey& key, Block nonce) {
-  const State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(nonce)};
-  std::array<uint32_t, 16> x;
-  unroll<16>([&](auto i) WB_LAMBDA { x[i] = state[i / 4][i % 4]; });
-  permute_words<2>(rounds, x);
-  const auto pair = [&](size_t i) WB_LAMBDA { return x[i] | uint64_t{x[i + 1]} << 32; };
-  return {Block{pair(0), pair(2)}, Block{pair(12), pair(14)}};
-}
-
 }  // namespace wb::WB_BACKEND::chacha

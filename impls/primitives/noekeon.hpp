@@ -22,7 +22,13 @@ class Noekeon {
 
   template <class W, size_t N>
   WB_INLINE void operator()(std::array<State<W>, N>& states) const {
-    const auto each = [&](auto step) WB_LAMBDA { unroll<N>([&](auto i) WB_LAMBDA { step(states[i]); }); };
+    const auto each = [&](auto step) WB_LAMBDA {
+      unroll<N>([&](auto i) WB_LAMBDA {
+        step(states[i]);
+        // Otherwise GCC merges the steps, and spills on 32-bit NEON.
+        if constexpr (sizeof(W) == kBlockBytes) unroll<4>([&](auto j) WB_LAMBDA { keep(states[i][j]); });
+      });
+    };
     each([](State<W>& s) WB_LAMBDA { swap_bytes(s); });
     for (size_t round = 0;; ++round) {
       each([&](State<W>& s) WB_LAMBDA {

@@ -139,8 +139,11 @@ void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t*
   xor_tail(rounds, state, in, out, bytes);
 }
 
+// By rows, since sixteen words do not fit the integer registers.
 ChaChaKey hchacha(int rounds, const ChaChaKey& key, Block nonce) {
-  return chacha::derive_key(rounds, key, nonce);
+  std::array<Rows, 1> x{State{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(nonce)}};
+  permute_rows(rounds, x);
+  return {as<uint64_t>(x[0][0]), as<uint64_t>(x[0][3])};
 }
 
 }  // namespace wb::WB_BACKEND

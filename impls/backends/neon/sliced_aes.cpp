@@ -75,7 +75,8 @@ void sliced_aes(const RoundKey* keys, size_t rounds, Block* blocks) {
     pattern = kShiftRows<D>[keys + 1 == last ? 2 : 1].data();
 
     bit_planes::mix_columns<D>(x, [](Block plane, auto rows) WB_LAMBDA {
-      return cast<Block>(vextq_u8(raw(plane), raw(plane), 4 * rows));
+      constexpr int kBytes = 4 * decltype(rows)::value;
+      return cast<Block>(vextq_u8(raw(plane), raw(plane), kBytes));
     });
     const auto* key = reinterpret_cast<const uint8_t*>(&keys->planes);
     unroll<8>([&](auto b) WB_LAMBDA {

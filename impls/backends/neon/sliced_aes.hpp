@@ -15,6 +15,7 @@ struct RoundKey {
 
 RoundKey prepare_round_key(Block key);
 
+// Takes at least two rounds.
 template <Direction D>
 void sliced_aes(const RoundKey* keys, size_t rounds, Block* blocks);
 
