@@ -50,7 +50,8 @@ def goals() -> Iterator[Goal]:
     }
     for mode, limits in against_libgcrypt.items():
         for size, limit in zip((4096, 512), limits, strict=True):
-            yield Goal(Case(mode, "vaes256", size), Case("xts-aes256", "libgcrypt", size), limit)
+            for impl in "vaes256", "vaes512":
+                yield Goal(Case(mode, impl, size), Case("xts-aes256", "libgcrypt", size), limit)
 
     near_ideal = "hctr2-aes*,xcb-aes*,kohinoor,daryainoor-*,ctet-plus-*,ddd-*,bbb-ddd-*"
     for modelled in Catalog().select(near_ideal):
@@ -107,7 +108,7 @@ def main() -> int:
             rows, Format.TEXT if sys.stdout.isatty() else Format.MARKDOWN, [Grid.of(rows, notes=[hardware])]
         )
     )
-    return 0 if all(row["verdict"] == "met" for row in rows) else 1
+    return 1 if any(row["verdict"] == "MISSED" for row in rows) else 0
 
 
 if __name__ == "__main__":
