@@ -18,7 +18,7 @@ tables: $(VENV)/.has-base
 	       -e '/^<!-- headline -->$$/,/^<!-- end of headline -->$$/{/^<!-- /!d}' README.md
 
 test: $(VENV)/.has-test
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto $(ARGS)
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 bench: $(VENV)/.has-base
 	$(BIN)/python benchmarks/speed_goals.py $(ARGS)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from widebench.harness.build.packages import not_found
@@ -17,8 +18,10 @@ from widebench.harness.implementations import implementations_of
 from widebench.harness.machine import Machine, local_machine
 
 ROOT = Path(__file__).absolute().parent.parent
-# Modes and kernels are the same text on every backend, so one of each kind covers them.
-BACKENDS = ("vaes256", "portable")
+# Modes and kernels are the same text on every backend, so the quickest to parse covers them. The others add
+# their own kernels, and with those their headers.
+BACKENDS = ("portable", "vaes256", "vaes512")
+ARM_BACKENDS = {"armv8": ("graviton4", "aarch64-linux-gnu"), "neon": ("cortex-a7", "arm-linux-gnueabihf")}
 NEEDS_LIBRARY = {
     google_benchmark.MAIN: google_benchmark.PACKAGE,
     nanobench.MAIN: nanobench.PACKAGE,
@@ -39,6 +42,10 @@ def jobs_to_check(machine: Machine) -> list[Compile]:
     jobs += [
         job for impl in impls if impl.package and not impl.refusal(machine) for job in jobs_for(impl, machine)
     ]
+    for name, (target, triple) in ARM_BACKENDS.items():
+        arm = local_machine(target)
+        arm = replace(arm, toolchain=replace(arm.toolchain, tuning=(f"--target={triple}",)))
+        jobs += [job for impl in impls if impl.name == name for job in jobs_for(impl, arm)]
     first: dict[Path, Compile] = {}
     for job in jobs:
         first.setdefault(job.source if isinstance(job.source, Path) else job.headers[0], job)

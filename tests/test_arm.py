@@ -5,31 +5,17 @@ from dataclasses import replace
 import pytest
 
 from tests.emulation import BACKENDS, emulated, installed_clang, require_cross_tools
+from tests.sampled_cases import assert_all_passed, verify_on_sample
 from tests.support import VECTORS, require_tool, widebench
 from widebench.harness import plan
-from widebench.harness import verify as verification
-from widebench.harness.cases import tail_cases
 from widebench.harness.catalog import Catalog
 from widebench.harness.engines import builtin
 from widebench.harness.findings import Findings
-from widebench.harness.implementations import select
 from widebench.harness.prepared import prepare
 from widebench.harness.request import Request, tasks_for
 from widebench.harness.vectors.matching import read_vectors
 
 MODES = list(Catalog())
-
-
-def verify_on_sample(monkeypatch, machine, modes, impls, stride, vectors=None):
-    """Emulation is slow, so only every `stride`th length is tried. An odd stride still meets every tail."""
-    monkeypatch.setattr(verification, "tail_cases", lambda mode: tail_cases(mode)[::stride])
-    chosen = [impl for impl in select(modes, impls, machine) if impl.backend]
-    return verification.verify(modes, chosen, machine, vectors or {}, with_references=False)
-
-
-def assert_all_passed(verdicts, modes):
-    assert [verdict for verdict in verdicts if verdict.status != "ok"] == []
-    assert {verdict.mode for verdict in verdicts if verdict.cases} == {mode.name for mode in modes}
 
 
 @pytest.mark.parametrize(("target", "backend"), BACKENDS.items())

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from widebench.harness.cases import Case
 from widebench.harness.errors import UsageError
-from widebench.harness.files import read_text
+from widebench.harness.files import LARGEST_FILE_BYTES, read_text
 from widebench.harness.manifest import Mode
 from widebench.harness.vectors.conversion import as_case, completed, misfit
 from widebench.harness.vectors.entry import Entry, MalformedError, NotVectorsError
@@ -23,7 +23,6 @@ from widebench.harness.vectors.json_formats import read_json
 from widebench.harness.vectors.text_formats import read_text_vectors
 
 KNOWN_ANSWERS = "known_answers.json"
-LARGEST_FILE_BYTES = 2**29
 _VECTOR_SUFFIXES = (".json", ".rsp")
 
 

@@ -1,0 +1,17 @@
+"""Verification on a share of the lengths, for builds that run slowly."""
+
+from widebench.harness import verify as verification
+from widebench.harness.cases import tail_cases
+from widebench.harness.implementations import select
+
+
+def verify_on_sample(monkeypatch, machine, modes, impls, stride, vectors=None):
+    """Only every `stride`th length is tried. An odd stride still meets every tail."""
+    monkeypatch.setattr(verification, "tail_cases", lambda mode: tail_cases(mode)[::stride])
+    chosen = [impl for impl in select(modes, impls, machine) if impl.backend]
+    return verification.verify(modes, chosen, machine, vectors or {}, with_references=False)
+
+
+def assert_all_passed(verdicts, modes):
+    assert [verdict for verdict in verdicts if verdict.status != "ok"] == []
+    assert {verdict.mode for verdict in verdicts if verdict.cases} == {mode.name for mode in modes}
