@@ -61,7 +61,7 @@ def tidy(job: Compile, machine: Machine) -> bool:
             print(job.source, file=generated, flush=True)
         source = job.source if isinstance(job.source, Path) else generated.name
         flags = [flag for flag in job.flags if not flag.startswith("-mtune")]
-        command = [
+        command: list[str | Path] = [
             Path(sys.executable).with_name("clang-tidy"),
             "--quiet",
             f"--config-file={ROOT}/.clang-tidy",

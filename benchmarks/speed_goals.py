@@ -92,7 +92,7 @@ def row_for(goal: Goal, run: Run) -> Row:
         "not measured" if len(found) < len(ratios) else "met" if max(found) <= goal.at_most else "MISSED"
     )
     figures = {op: value and f"{value:.2f}" for op, value in ratios.items()}
-    names = {"case": str(goal.case), "bytes": goal.case.bytes, "over": str(goal.unit or "its ideal")}
+    names: Row = {"case": str(goal.case), "bytes": goal.case.bytes, "over": str(goal.unit or "its ideal")}
     return {**names, **dict.fromkeys(BOTH_WAYS), **figures, "goal": f"{goal.at_most:.2f}", "verdict": verdict}
 
 

@@ -81,7 +81,7 @@ def test_published_limits():
     assert len({limit.scenario for limit in limits}) == len(limits)
 
 
-# Each is worked by hand from its theorem's leading terms, for 4096-byte messages.
+# Each is worked out from its theorem's leading terms, for 4096-byte messages.
 @pytest.mark.parametrize(
     ("mode", "question", "expected"),
     [

@@ -42,7 +42,7 @@ WB_INLINE Unit simd_xex(auto&& cipher, Unit first_mask, const uint8_t* in, uint8
     XexBatch x, masks;
     unroll<kXexVectors>([&](auto i) WB_LAMBDA {
       masks[i] = mask;
-      constexpr size_t kUnits = sizeof(Simd) / sizeof(Unit);
+      constexpr size_t kUnits = ceil_div(sizeof(Simd), sizeof(Unit));
       mask = kUnits == 1 ? times_x(mask) : units_times_x_to<Unit>(mask, kUnits);
     });
 
