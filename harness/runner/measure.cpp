@@ -22,6 +22,8 @@ namespace {
 constexpr int64_t kSampleNs = 16'000;
 // Wide vector units take about 10 microseconds to wake.
 constexpr int64_t kWarmUpNs = 40'000;
+// A sample this long may have passed more data than the L2 cache holds.
+constexpr int64_t kEvictingNs = 2 * kSampleNs;
 constexpr int64_t kNotCounted = -1;
 
 int64_t now_ns() {
@@ -75,6 +77,12 @@ Record timed_record(std::string_view type, const Timer* timer) {
   return record;
 }
 
+// A long message evicts their code, and a chain that is fetched from memory seems a tenth slower.
+void recall_yardsticks() {
+  time_ns(run_chain);
+  time_ns(run_contention_probe);
+}
+
 // One cell's samples in one process, as columns.
 class Series {
  public:
@@ -91,6 +99,7 @@ class Series {
 
   void take_sample(const CycleCounter& counter, int cpu) {
     for (const int64_t start = now_ns(); warm_up_ && now_ns() - start < kWarmUpNs;) run();
+    recall_yardsticks();
     const int64_t probe_before = time_ns(run_contention_probe);
     chain_before_.push_back(time_ns(run_chain));
     if (warm_up_) run();  // the yardsticks let the vector units doze, and displace branch history
@@ -104,6 +113,7 @@ class Series {
     } else {
       cycles_.push_back(count_cycles(counter, [&] { ns = time_ns([&] { run(); }); }));
     }
+    if (ns > kEvictingNs) recall_yardsticks();
     chain_after_.push_back(time_ns(run_chain));
     probe_.push_back(std::max(probe_before, time_ns(run_contention_probe)));
     ns_.push_back(ns);
