@@ -63,7 +63,10 @@ Block PolyHash<F>::absorb(Block state, const uint8_t* data, size_t bytes, Traile
   return group.finish(trailer);
 }
 
-template class PolyHash<HashField::kPolyval>;
-template class PolyHash<HashField::kGhash>;
+// Not the whole class: Clang 19 would then call Group's constructor, and keep its sums in memory.
+template void Polyval::set_key(Block, size_t);
+template void Ghash::set_key(Block, size_t);
+template Block Polyval::absorb(Block, const uint8_t*, size_t, Trailer) const;
+template Block Ghash::absorb(Block, const uint8_t*, size_t, Trailer) const;
 
 }  // namespace wb::WB_BACKEND
