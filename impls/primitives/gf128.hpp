@@ -39,9 +39,9 @@ class ProductSum {
     settle();
   }
 
-  // Two products. `b_halves` has the first's sum of halves in its low half, and the second's in its high.
+  // Two products, only where kKaratsuba.
+  // `b_halves` has the first's sum of halves in its low half, and the second's in its high.
   WB_INLINE void add_pair(VectorPair<V> a, VectorPair<V> b, V b_halves) {
-    static_assert(kKaratsuba);
     const V a_halves = shuffle_in_lanes<0, 2>(a.first, a.second) ^ shuffle_in_lanes<1, 3>(a.first, a.second);
     low_ ^= clmul<0, 0>(a.first, b.first) ^ clmul<0, 0>(a.second, b.second);
     high_ ^= clmul<1, 1>(a.first, b.first) ^ clmul<1, 1>(a.second, b.second);
