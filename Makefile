@@ -46,5 +46,5 @@ $(BIN)/pip:
 
 # The stem names an extra of pyproject.toml; `base` is none.
 $(VENV)/.has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(if $(filter base,$*),,[$*])'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable '.$(if $(filter base,$*),,[$*])'
 	@touch $@
