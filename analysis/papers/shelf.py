@@ -56,7 +56,7 @@ class Shelf:
         sectors = Column(label="512 B", bytes=512), Column(label="4 KiB", bytes=4096)
         return Definition(
             name=HEADLINE,
-            title="Cycles per byte to encrypt a sector",
+            title="Cycles per byte to encrypt a sector, or instructions where emulated",
             heading="mode",
             columns=(*sectors, Column(label="claims", show="security")),
             rows=tuple(Row(label=mode.name, mode=mode.name) for mode in self.catalog.headline()),
