@@ -49,6 +49,7 @@ def test_the_page_of_modes_is_current():
     assert (ROOT / "docs" / "modes.md").read_text() == widebench("list", "--manual").out
 
 
-def test_a_table_prints_in_an_ascii_locale():
-    outcome = widebench("table", "ddd-1", env={"PYTHONIOENCODING": "ascii"})
-    assert (outcome.status, outcome.out.isascii(), "\\u2308" in outcome.out) == (0, True, True)
+def test_a_table_is_the_same_in_an_ascii_locale():
+    usual = widebench("table", "ddd-1").out
+    assert not usual.isascii()
+    assert widebench("table", "ddd-1", env={"PYTHONIOENCODING": "ascii"}).out == usual

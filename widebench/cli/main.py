@@ -54,8 +54,8 @@ def repeat_from(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII locale should not cost a table
-        sys.stdout.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the same table is the same bytes in every locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         build_app()(repeat_from(sys.argv[1:]), prog_name="widebench")
     except (UsageError, HarnessError) as error:
