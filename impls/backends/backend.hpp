@@ -61,6 +61,13 @@ WB_INLINE void with_batch_for(size_t bytes, auto work) {
   work(Index<N>());
 }
 
+// Shares `work(Index<job>)` out evenly over the steps of a cipher, and does the share of `step`.
+template <size_t Jobs, size_t Steps>
+WB_INLINE void do_share(auto step, auto&& work) {
+  constexpr size_t kFirst = ceil_div(step * Jobs, Steps), kEnd = ceil_div((step + 1) * Jobs, Steps);
+  if constexpr (step < Steps) unroll<kEnd - kFirst>([&](auto i) WB_LAMBDA { work(Index<kFirst + i>()); });
+}
+
 // Vector i of a buffer that may end before or inside it.
 template <class V>
 WB_INLINE V load_within(const uint8_t* data, size_t bytes, size_t i) {

@@ -19,7 +19,8 @@ WB_INLINE V reduce_overflow(V overflow) {
 // v x^k for 0 <= k <= 57, where k is a number or a vector with each lane's k in both halves.
 template <class V>
 WB_INLINE V times_x_to(V v, auto k) {
-  const V carries = shift_right(shift_right(v, 1), 63 - k);
+  const V unless_zero = -((V{} + k + 63) >> 6);  // a shift by 64 is undefined
+  const V carries = shift_right(v, (64 - k) % 64) & unless_zero;
   return shift_left(v, k) ^ shift_left_bytes<8>(carries) ^ reduce_overflow<1>(carries);
 }
 
@@ -36,7 +37,7 @@ WB_INLINE V times_x_to(V v) {
   if constexpr (K == 8 && requires { times_x8(v); }) {
     return times_x8(v);
   } else if constexpr (K > 0 && K % 8 == 0 && kHasClmul) {
-    return shift_left_bytes<K / 8>(v) ^ reduce_overflow<0>(shift_right_bytes<16 - K / 8>(v));
+    return shift_left_bytes<K / 8>(v) ^ reduce_overflow<1>(shift_right(v, 64 - K));
   } else if constexpr (K == 1 && !kHasClmul) {
     return times_x(v);
   } else {
@@ -48,10 +49,15 @@ WB_INLINE V times_x_to(V v) {
 template <size_t N = kInFlight>
 class DoublingMasks {
  public:
+  DoublingMasks() = default;
+
   WB_INLINE explicit DoublingMasks(Block first) {
     unroll<N>([&](auto i) WB_LAMBDA {
-      // Each straight from `first`: a short message waits for these.
-      if constexpr (kLanes == 1) {
+      // A short message waits for these, so none is over two steps from `first`. Whole bytes shift cheaply.
+      constexpr size_t kWholeBytes = i * kLanes / 8 * 8;
+      if constexpr (kWholeBytes > 0) {
+        masks_[i] = times_x_to<kWholeBytes>(masks_[i - kWholeBytes / kLanes]);
+      } else if constexpr (kLanes == 1) {
         masks_[i] = i == 0 ? broadcast(first) : times_x_to<i>(broadcast(first));
       } else {
         masks_[i] = times_x_to(broadcast(first), lane_numbers(Block{1, 1}) + i * kLanes);
@@ -61,8 +67,16 @@ class DoublingMasks {
 
   WB_INLINE Vec operator[](size_t i) const { return masks_[i]; }
 
+  // With a variable `i`, this keeps the masks in memory.
+  [[nodiscard]] WB_INLINE Block block(size_t i) const {
+    return load(reinterpret_cast<const uint8_t*>(masks_.data()) + i * kBlockBytes);
+  }
+
   // Moves vector i on to the next batch.
-  WB_INLINE void advance(size_t i) { masks_[i] = times_x_to<N * kLanes>(masks_[i]); }
+  WB_INLINE void advance(size_t i) { follow(*this, i); }
+  WB_INLINE void follow(const DoublingMasks& previous, size_t i) {
+    masks_[i] = times_x_to<N * kLanes>(previous[i]);
+  }
 
  private:
   std::array<Vec, N> masks_;

@@ -4,38 +4,59 @@
 
 namespace wb::WB_BACKEND {
 
+namespace {
+
+// On x86, the next batch's masks are computed between the rounds, into a second buffer. Their instructions
+// delay some rounds, so more vectors are in flight than AES alone needs. On Arm, the masks stay in registers.
+constexpr bool kBuffersMasks = sizeof(Simd) > kBlockBytes;
+constexpr size_t kBatch = kBuffersMasks && kInFlight <= 8 ? kInFlight * 3 / 2 : kInFlight;
+constexpr size_t kBatchBytes = kBatch * sizeof(Vec);
+
+// The first N of the masks serve `bytes` bytes. Returns the last block's.
+template <size_t N>
+WB_INLINE Block last_batch(const auto& aes, const auto& masks, const uint8_t* in, uint8_t* out,
+                           size_t bytes) {
+  std::array<Vec, N> x;
+  unroll<N>([&](auto i) WB_LAMBDA { x[i] = load_within<Vec>(in, bytes, i) ^ masks[i]; });
+  aes(x);
+  unroll<N>([&](auto i) WB_LAMBDA { store_within(out, bytes, i, x[i] ^ masks[i]); });
+  return masks.block(bytes / kBlockBytes - 1);
+}
+
+}  // namespace
+
 template <size_t KeyBits, Direction D>
 Block xex(const Aes<KeyBits, D>& aes, Block mask, const uint8_t* in, uint8_t* out, size_t bytes) {
-  constexpr size_t kBatchBytes = kInFlight * sizeof(Vec);
-  // Between the rounds, x86's multiplies overlap with AES. On Arm that would only cost a copy of each mask.
-  constexpr bool kAdvancesEarly = sizeof(Simd) > kBlockBytes;
-  DoublingMasks masks(mask);
-  for (; bytes > kBatchBytes; in += kBatchBytes, out += kBatchBytes, bytes -= kBatchBytes) {
-    std::array<Vec, kInFlight> x, used;
-    unroll<kInFlight>([&](auto i) WB_LAMBDA { x[i] = load<Vec>(in + i * sizeof(Vec)) ^ masks[i]; });
-    aes(x, [&](auto step) WB_LAMBDA {
-      if constexpr (kAdvancesEarly && step < kInFlight) {
-        used[step] = masks[step];
-        masks.advance(step);
-      }
-    });
-    unroll<kInFlight>([&](auto i) WB_LAMBDA {
-      store(out + i * sizeof(Vec), x[i] ^ (kAdvancesEarly ? used[i] : masks[i]));
-    });
-    if constexpr (!kAdvancesEarly) unroll<kInFlight>([&](auto i) WB_LAMBDA { masks.advance(i); });
+  if (kBuffersMasks && bytes <= kInFlight * sizeof(Vec)) {
+    with_batch_for<kInFlight>(
+        bytes, [&](auto n) WB_LAMBDA { mask = last_batch<n>(aes, DoublingMasks<n>(mask), in, out, bytes); });
+    return mask;
   }
 
-  std::array<Block, kInFlight * kLanes> last_masks;
-  with_batch_for<kInFlight>(bytes, [&](auto n) WB_LAMBDA {
-    std::array<Vec, n> x;
-    unroll<n>([&](auto i) WB_LAMBDA { x[i] = load_within<Vec>(in, bytes, i) ^ masks[i]; });
-    aes(x);
-    unroll<n>([&](auto i) WB_LAMBDA {
-      store_within(out, bytes, i, x[i] ^ masks[i]);
-      store(&last_masks[i * kLanes], masks[i]);
+  DoublingMasks<kBatch> first(mask), second;
+  auto *masks = &first, *next = &second;
+  for (; bytes > kBatchBytes; in += kBatchBytes, out += kBatchBytes, bytes -= kBatchBytes) {
+    std::array<Vec, kBatch> x;
+    unroll<kBatch>([&](auto i) WB_LAMBDA { x[i] = load<Vec>(in + i * sizeof(Vec)) ^ (*masks)[i]; });
+    aes(x, [&](auto step) WB_LAMBDA {
+      if constexpr (kBuffersMasks) {
+        do_share<kBatch, Aes<KeyBits, D>::kSteps>(step, [&](size_t i) WB_LAMBDA { next->follow(*masks, i); });
+      }
     });
-  });
-  return last_masks[bytes / kBlockBytes - 1];
+    unroll<kBatch>([&](auto i) WB_LAMBDA { store(out + i * sizeof(Vec), x[i] ^ (*masks)[i]); });
+    if constexpr (kBuffersMasks) {
+      std::swap(masks, next);
+    } else {
+      unroll<kBatch>([&](auto i) WB_LAMBDA { masks->advance(i); });
+    }
+  }
+
+  if constexpr (!kBuffersMasks) masks = &(second = first);
+
+  if (bytes > kInFlight * sizeof(Vec)) return last_batch<kBatch>(aes, *masks, in, out, bytes);
+  with_batch_for<kInFlight>(bytes,
+                            [&](auto n) WB_LAMBDA { mask = last_batch<n>(aes, *masks, in, out, bytes); });
+  return mask;
 }
 
 template Block xex(const Aes<128>&, Block, const uint8_t*, uint8_t*, size_t);
