@@ -49,6 +49,12 @@ inline constexpr bool kIsAarch64 = true;
 inline constexpr bool kIsAarch64 = false;
 #endif
 
+// The x86 backends, all of which have AVX2. `portable` is not one, wherever it runs.
+inline constexpr bool kIsX86 = sizeof(Simd) > kBlockBytes;
+
+// Whether `aes_cipher` leaves the XOR of the first round key to its caller.
+inline constexpr bool kWhitensApart = kIsX86;
+
 // Whether bulk loops gain by `load_pair` and `store_pair`.
 inline constexpr bool kMovesPairs = kIsAarch64 && kHasClmul;
 
@@ -84,6 +90,13 @@ WB_INLINE void store_within(uint8_t* data, size_t bytes, size_t i, V v) {
   } else if (offset < bytes) {
     store_partial(data + offset, v, bytes - offset);
   }
+}
+
+// `keep`, within an expression. In `kept(a ^ b) ^ late`, only one XOR waits for `late`.
+template <class V>
+WB_INLINE V kept(V v) {
+  keep(v);
+  return v;
 }
 
 // Each lane's number, times `unit`.

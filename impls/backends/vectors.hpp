@@ -48,6 +48,9 @@ struct Unrolled<std::index_sequence<I...>> {
 template <size_t N>
 inline constexpr Unrolled<std::make_index_sequence<N>> unroll{};
 
+// Makes the compiler load afresh what it has loaded or stored so far, instead of keeping or spilling it.
+WB_INLINE void forget_memory() { asm volatile("" : : : "memory"); }
+
 struct NoWork {
   void operator()(auto /*step*/) const {}
 };

@@ -40,6 +40,11 @@ WB_INLINE void keep(V& v) {
 
 template <class V = Vec>
 WB_INLINE V broadcast(Block block) {
+  // GCC does not fold the intrinsics, and would build each constant at run time.
+  if (__builtin_constant_p(block[0] ^ block[1]) && __builtin_constant_p(block[0])) {
+    return [&]<size_t... I>(std::index_sequence<I...>)
+               WB_LAMBDA { return V{block[I % 2]...}; }(std::make_index_sequence<sizeof(V) / 8>());
+  }
   WB_AT_WIDTH(raw, _mm256_broadcastsi128_si256, _mm512_broadcast_i32x4, raw(block))
 }
 
@@ -162,9 +167,6 @@ WB_INLINE void aes_middle_round(std::array<V, N>& x, V key) {
 
 template <Direction D, size_t Rounds, class V, size_t N, class Work>
 WB_INLINE void aes_cipher(const RoundKey* keys, std::array<V, N>& x, Work&& between) {
-  const V first = broadcast<V>(keys[0]);
-#pragma GCC unroll 16
-  for (size_t i = 0; i < N; ++i) x[i] ^= first;
   if constexpr (std::is_same_v<std::decay_t<Work>, NoWork>) {
 #pragma GCC unroll 16
     for (size_t round = 1; round < Rounds; ++round) aes_middle_round<D>(x, broadcast<V>(keys[round]));

@@ -36,6 +36,13 @@ WB_INLINE AesSchedule<KeyBits> expand_aes_key(Block low, [[maybe_unused]] Block 
   return keys;
 }
 
+// early ^ late. Whatever else is added goes to `early`, so that a single XOR waits for `late`.
+struct LateSum {
+  Block early, late;
+
+  [[nodiscard]] WB_INLINE Block value() const { return kept(early) ^ late; }
+};
+
 // One direction of AES. Fewer `Rounds` than the key size has gives the reduced cipher.
 template <size_t KeyBits, Direction D = Direction::kEncrypt, size_t Rounds = aes_rounds(KeyBits)>
 class Aes {
@@ -56,6 +63,27 @@ class Aes {
 
   template <class V, size_t N, class Work = NoWork>
   WB_INLINE void operator()(std::array<V, N>& vectors, Work&& between = {}) const {
+    if constexpr (kWhitensApart) {
+      const V key = broadcast<V>(whitening_key());
+#pragma GCC unroll 16
+      for (size_t i = 0; i < N; ++i) vectors[i] ^= key;
+    }
+    after_whitening(vectors, between);
+  }
+
+  [[nodiscard]] WB_INLINE Block operator()(LateSum block) const {
+    std::array one{whitened(block)};
+    after_whitening(one, NoWork());
+    return one[0];
+  }
+
+  // The cipher in two steps. The first is an XOR, which inputs with a common term can share.
+  [[nodiscard]] WB_INLINE Block whitened(LateSum block) const {
+    return LateSum{block.early ^ whitening_key(), block.late}.value();
+  }
+
+  template <class V, size_t N>
+  WB_INLINE void after_whitening(std::array<V, N>& vectors, auto&& between) const {
     aes_cipher<D, Rounds>(keys_.data(), vectors, between);
   }
 
@@ -67,6 +95,8 @@ class Aes {
   }
 
  private:
+  [[nodiscard]] WB_INLINE Block whitening_key() const { return kWhitensApart ? load(keys_.data()) : Block{}; }
+
   std::array<RoundKey, Rounds + 1> keys_;
 };
 

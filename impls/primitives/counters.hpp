@@ -1,7 +1,7 @@
 // Counter modes as Sources for keystream.hpp. A counter yields one vector of cipher inputs per `next`.
 #pragma once
 
-#include "backends/backend.hpp"
+#include "primitives/aes.hpp"
 
 namespace wb::WB_BACKEND {
 
@@ -59,5 +59,47 @@ struct CounterStream {
 
 template <class Cipher, class Counter>
 CounterStream(const Cipher&, Counter) -> CounterStream<Cipher, Counter>;
+
+// AES on XorCounter's blocks, from `First`, which is 0 or 1.
+//
+// A batch starts at a multiple of its own size, if that is a power of two. Each input is then one XOR from
+// the batch's base, whitening included.
+template <class Cipher, std::endian Order, uint64_t First = 0, size_t Batch = kInFlight>
+class XorCounterStream {
+ public:
+  static constexpr size_t kBatch = Batch;
+  static constexpr size_t kSteps = Cipher::kSteps;
+
+  WB_INLINE XorCounterStream(const Cipher& cipher, LateSum seed)
+      : cipher_(cipher), seed_(broadcast(cipher.whitened(seed))) {}
+  WB_INLINE XorCounterStream(const Cipher& cipher, Block seed)
+      : XorCounterStream(cipher, LateSum{Block{}, seed}) {}
+
+  template <size_t N>
+  WB_INLINE std::array<Vec, N> next(auto&& between) {
+    const Vec base = seed_ ^ ordered(count_);
+    std::array<Vec, N> x;
+    unroll<N>([&](auto i) WB_LAMBDA {
+      constexpr uint64_t kOffset = First + i * kLanes, kTopBit = std::bit_floor(kOffset);
+      const Vec offsets = lane_numbers() + broadcast(Block{kOffset, 0});
+      if constexpr (!std::has_single_bit(kBatch) || kOffset + kLanes > kBatch * kLanes) {
+        x[i] = seed_ ^ ordered(count_ + offsets);
+      } else if constexpr (kIsX86 || kOffset == kTopBit) {
+        x[i] = base ^ ordered(offsets);
+      } else {
+        x[i] = kept(x[i - kTopBit] ^ ordered(Vec{kTopBit}));  // few constants, as each takes a register
+      }
+    });
+    count_ += broadcast(Block{kBatch * kLanes, 0});
+    cipher_.after_whitening(x, between);
+    return x;
+  }
+
+ private:
+  static WB_INLINE Vec ordered(Vec count) { return Order == std::endian::big ? reverse_bytes(count) : count; }
+
+  const Cipher& cipher_;
+  Vec seed_, count_{};
+};
 
 }  // namespace wb::WB_BACKEND

@@ -12,9 +12,7 @@ WB_INLINE Block hash_and_ctr32(const Aes<256>& aes, Block first, const uint8_t* 
   constexpr size_t kBatchBytes = Gcm::kBatchBytes;
   CounterStream source{aes, Counter32(first)};
   for (; bytes >= kBatchBytes; in += kBatchBytes, out += kBatchBytes, bytes -= kBatchBytes) {
-    const auto stream = next_batch_while_hashing(source, hash, state, in);
-    unroll<kInFlight>(
-        [&](auto i) WB_LAMBDA { store(out + i * sizeof(Vec), load<Vec>(in + i * sizeof(Vec)) ^ stream[i]); });
+    xor_batch(next_batch_while_hashing(source, hash, state, in), in, out);
   }
   state = hash.absorb(state, in, bytes, trailer);
   if (bytes > 0) ctr32(aes, lane(source.counter.next(), 0), in, out, bytes);

@@ -17,11 +17,9 @@ class Gcm {
   // A key for one message takes that message's `hashed_bytes`, and skips the powers of H beyond them.
   void set_key(Block low, Block high, size_t hashed_bytes = SIZE_MAX);
 
-  // The most that shares one reduction. Text is hashed a batch at a time, and the lengths with the last
-  // batch; a tail of up to half a batch joins them (see keystream.hpp).
+  // The most that shares one reduction. Text is hashed a batch at a time, and the lengths with the last.
   static size_t hashed_bytes(const Message& m, size_t lead_blocks = 0) {
-    const size_t tail = m.bytes % kBatchBytes;
-    const size_t text = std::min(m.bytes, kBatchBytes + (tail <= kBatchBytes / 2 ? tail : 0));
+    const size_t text = std::min(m.bytes, kBatchBytes);
     return std::max(m.aad_bytes + lead_blocks * kBlockBytes, text + kBlockBytes);
   }
 

@@ -29,13 +29,17 @@ class ProductSum {
   WB_INLINE void add(V a, V b) { add(a, b, sum_of_halves(b)); }
 
   WB_INLINE void add(V a, V b, [[maybe_unused]] V b_halves) {
-    low_ ^= clmul<0, 0>(a, b);
-    high_ ^= clmul<1, 1>(a, b);
+    // Zen 5 dispatches multiplies faster when nothing comes between them.
+    keep(a);
+    const V a_halves = kKaratsuba ? kept(sum_of_halves(a)) : a;
+    const V low = kept(clmul<0, 0>(a, b)), high = kept(clmul<1, 1>(a, b));
     if constexpr (kKaratsuba) {
-      middle_ ^= clmul<0, 0>(sum_of_halves(a), b_halves);
+      middle_ ^= kept(clmul<0, 0>(a_halves, b_halves));
     } else {
       middle_ ^= clmul<0, 1>(a, b) ^ clmul<1, 0>(a, b);
     }
+    low_ ^= low;
+    high_ ^= high;
     settle();
   }
 
@@ -51,7 +55,7 @@ class ProductSum {
 
   [[nodiscard]] WB_INLINE V reduce() const {
     const V middle = kKaratsuba ? middle_ ^ low_ ^ high_ : middle_;
-    return high_ ^ divide_by_x64(middle ^ divide_by_x64(low_));
+    return divide_by_x64(divide_by_x64(low_, middle), high_);
   }
 
  private:
@@ -63,13 +67,14 @@ class ProductSum {
   }
 
   // Montgomery's step: adds the multiple of the modulus that clears the low half, then drops that half.
-  static WB_INLINE V divide_by_x64(V v) {
+  static WB_INLINE V divide_by_x64(V v, V addend) {
+    const V early = swap_halves(v) ^ addend;
     if constexpr (kHasClmul) {
-      return swap_halves(v) ^ clmul<0, 0>(v, V{} + kPolyvalMiddle);
+      return kept(early) ^ clmul<0, 0>(v, V{} + kPolyvalMiddle);
     } else {
       const V up = shift_left(v, 63) ^ shift_left(v, 62) ^ shift_left(v, 57);
       const V down = shift_right(v, 1) ^ shift_right(v, 2) ^ shift_right(v, 7);
-      return swap_halves(v) ^ shuffle_in_lanes<0, 2>(up, down);
+      return early ^ shuffle_in_lanes<0, 2>(up, down);
     }
   }
 

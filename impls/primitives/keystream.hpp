@@ -6,8 +6,8 @@
 //   next<N>(between)   the next N vectors; a call with N < kBatch is the last
 // A Hash has `State`, `Trailer` and `Group`, as PolyHash does.
 //
-// A tail is rounded up to a batch of N, N/2 ... 1 vectors: a 512-byte sector less one block is the usual
-// case, and one full batch is quicker than several short ones in a row.
+// A message shorter than a batch is rounded up to N, N/2 ... 1 vectors, and any other to whole batches:
+// a batch takes hardly longer than one block's latency.
 #pragma once
 
 #include "backends/backend.hpp"
@@ -36,91 +36,112 @@ WB_INLINE Vec leading_bytes_mask(size_t bytes) {
   return load<Vec>(&kOnesThenZeros[sizeof(Vec) - bytes]);
 }
 
-// The next full batch of the stream. Meanwhile, hashes the batch at `data` into `state`.
-template <class Source, class Hash>
-WB_INLINE auto next_batch_while_hashing(Source& source, const Hash& hash, typename Hash::State& state,
-                                        const uint8_t* data) {
+// The next full batch of the stream. Meanwhile, adds the batch at `data` to a hash's group.
+// Its first vector comes in a register, so the multiplier need not wait for a store.
+template <class Source>
+WB_INLINE auto next_batch_while_adding(Source& source, auto& group, const uint8_t* data, Vec first) {
   constexpr size_t kBatch = Source::kBatch;
-  constexpr size_t kAddSteps = Source::kSteps - 1;  // the last step reduces
-  typename Hash::Group group(hash, state, kBatch * kLanes);
   constexpr bool kByPairs = kBatch % 2 == 0 && requires { group.add_pair(data); };
+  if constexpr (!kByPairs) group.add(first);
   return source.template next<kBatch>([&](auto step) WB_LAMBDA {
-    unroll<kBatch>([&](auto i) WB_LAMBDA {
-      if constexpr (i * kAddSteps / kBatch == step) {
-        if constexpr (!kByPairs) {
-          group.add(load<Vec>(data + i * sizeof(Vec)));
-        } else if constexpr (i % 2 == 0) {
-          group.add_pair(data + i * sizeof(Vec));
-        }
+    do_share<kBatch, Source::kSteps>(step, [&](auto i) WB_LAMBDA {
+      if constexpr (kByPairs) {
+        if constexpr (i % 2 == 0) group.add_pair(data + i * sizeof(Vec));
+      } else if constexpr (i > 0) {
+        group.add(load<Vec>(data + i * sizeof(Vec)));
       }
     });
-    if constexpr (step == kAddSteps) state = group.finish();
   });
 }
 
-// out = in ^ stream. Returns `hash.absorb(state, out, bytes, trailer)`.
+// The same, with a group of its own.
 template <class Source, class Hash>
+WB_INLINE auto next_batch_while_hashing(Source& source, const Hash& hash, typename Hash::State& state,
+                                        const uint8_t* data) {
+  typename Hash::Group group(hash, state, Source::kBatch * kLanes);
+  const auto stream = next_batch_while_adding(source, group, data, load<Vec>(data));
+  state = group.finish();
+  return stream;
+}
+
+// Returns the first vector of the output.
+template <size_t N>
+WB_INLINE Vec xor_batch(const std::array<Vec, N>& stream, const uint8_t* in, uint8_t* out) {
+  const Vec first = load<Vec>(in) ^ stream[0];
+  unroll<N>([&](auto i) WB_LAMBDA {
+    if constexpr (!kMovesPairs || N % 2 != 0) {
+      store(out + i * sizeof(Vec), load<Vec>(in + i * sizeof(Vec)) ^ stream[i]);
+    } else if constexpr (i % 2 == 0) {
+      const auto [left, right] = load_pair<Vec>(in + i * sizeof(Vec));
+      store_pair(out + i * sizeof(Vec), left ^ stream[i], right ^ stream[i + 1]);
+    }
+  });
+  if constexpr (kIsX86) forget_memory();  // its registers cannot hold the output until it is hashed
+  return first;
+}
+
+// Up to a batch, whose output goes straight into a hash's group.
+template <size_t N>
+WB_INLINE void xor_and_add(const std::array<Vec, N>& stream, const uint8_t* in, uint8_t* out, size_t bytes,
+                           auto& group) {
+  Vec unused = stream[0];
+  unroll<N>([&](auto i) WB_LAMBDA {
+    if (bytes < (i + 1) * sizeof(Vec)) return;
+    const Vec text = load<Vec>(in + i * sizeof(Vec)) ^ stream[i];
+    store(out + i * sizeof(Vec), text);
+    group.add(text);
+    unused = stream[(i + 1) % N];
+  });
+  if (const size_t partial = bytes % sizeof(Vec)) {
+    const size_t offset = bytes - partial;
+    const Vec text = load_partial<Vec>(in + offset, partial) ^ (unused & leading_bytes_mask(partial));
+    store_partial(out + offset, text, partial);
+    group.add(text, ceil_div(partial, kBlockBytes));
+  }
+}
+
+// out = in ^ stream. Returns `hash.absorb(state, out, bytes, trailer)`.
+// `Batches` batches share a reduction, and the trailer joins the last group of them.
+template <size_t Batches = kInFlight == 8 ? 2 : 1, class Source, class Hash>
 WB_INLINE typename Hash::State xor_stream_and_hash(Source source, const uint8_t* in, uint8_t* out,
                                                    size_t bytes, const Hash& hash, typename Hash::State state,
                                                    typename Hash::Trailer trailer = {}) {
-  constexpr size_t kBatch = Source::kBatch;
-  constexpr size_t kBatchBytes = kBatch * sizeof(Vec);
-  constexpr size_t kShortBytes = kBatch / 2 * sizeof(Vec);
+  constexpr size_t kBatchBytes = Source::kBatch * sizeof(Vec);
+  constexpr size_t kGroupBytes = Batches * kBatchBytes;
 
-  std::array<Vec, kBatch> tail_stream;
-  size_t unhashed = 0;  // bytes before `out`
-  if (bytes > kShortBytes) {
-    auto stream = source.template next<kBatch>(NoWork());
-    while (bytes > kBatchBytes) {
-      unroll<kBatch>([&](auto i) WB_LAMBDA {
-        if constexpr (!kMovesPairs || kBatch % 2 != 0) {
-          store(out + i * sizeof(Vec), load<Vec>(in + i * sizeof(Vec)) ^ stream[i]);
-        } else if constexpr (i % 2 == 0) {
-          const auto [first, second] = load_pair<Vec>(in + i * sizeof(Vec));
-          store_pair(out + i * sizeof(Vec), first ^ stream[i], second ^ stream[i + 1]);
-        }
-      });
-      in += kBatchBytes;
-      out += kBatchBytes;
-      bytes -= kBatchBytes;
-      if (bytes <= kShortBytes) {
-        unhashed = kBatchBytes;
-        break;
-      }
-      stream = next_batch_while_hashing(source, hash, state, out - kBatchBytes);
-    }
-    unroll<kBatch>([&](auto i) WB_LAMBDA { tail_stream[i] = stream[i]; });
-  }
-  if constexpr (kBatch > 1) {
-    if (bytes > 0 && bytes <= kShortBytes) {
-      with_batch_for<kBatch / 2>(bytes, [&](auto n) WB_LAMBDA {
-        const auto stream = source.template next<n>(NoWork());
-        unroll<n>([&](auto i) WB_LAMBDA { tail_stream[i] = stream[i]; });
-      });
-    }
-  }
-
-  const size_t blocks = ceil_div(unhashed + bytes, kBlockBytes) + trailer.size();
-  if (blocks == 0) return state;
-  typename Hash::Group group(hash, state, blocks);
-  for (; unhashed > 0; unhashed -= sizeof(Vec)) group.add(load<Vec>(out - unhashed));
-  const Vec* stream = tail_stream.data();
-  for (; bytes >= sizeof(Vec); in += sizeof(Vec), out += sizeof(Vec), bytes -= sizeof(Vec)) {
-    const Vec text = load<Vec>(in) ^ *stream++;
-    store(out, text);
-    group.add(text);
-  }
+  // Vector by vector, since GCC would clear or copy a whole array in memory.
+  std::array<Vec, Source::kBatch> stream;
+  const auto set_stream = [&]<size_t N>(const std::array<Vec, N>& next) WB_LAMBDA {
+    unroll<Source::kBatch>([&](auto i) WB_LAMBDA { stream[i] = i < N ? next[i % N] : Vec{}; });
+  };
   if (bytes > 0) {
-    const Vec text = load_partial<Vec>(in, bytes) ^ (*stream & leading_bytes_mask(bytes));
-    store_partial(out, text, bytes);
-    group.add(text, ceil_div(bytes, kBlockBytes));
+    with_batch_for<Source::kBatch>(bytes,
+                                   [&](auto n) WB_LAMBDA { set_stream(source.template next<n>(NoWork())); });
+  } else {
+    if (trailer.empty()) return state;
+    set_stream(std::array{Vec{}});
   }
-  return group.finish(trailer);
+
+  while (true) {
+    const bool last = bytes <= kGroupBytes;
+    const size_t blocks = last ? ceil_div(bytes, kBlockBytes) + trailer.size() : kGroupBytes / kBlockBytes;
+    typename Hash::Group group(hash, state, blocks);
+    const size_t left_after = last ? kBatchBytes : bytes - kGroupBytes;
+    for (; bytes > left_after; in += kBatchBytes, out += kBatchBytes, bytes -= kBatchBytes) {
+      const Vec first = xor_batch(stream, in, out);
+      set_stream(next_batch_while_adding(source, group, out, first));
+    }
+    if (last) {
+      xor_and_add(stream, in, out, bytes, group);
+      return group.finish(trailer);
+    }
+    state = group.finish();
+  }
 }
 
 template <class Source>
 WB_INLINE void xor_stream(Source source, const uint8_t* in, uint8_t* out, size_t bytes) {
-  xor_stream_and_hash(source, in, out, bytes, NoHash(), {});
+  xor_stream_and_hash<1>(source, in, out, bytes, NoHash(), {});
 }
 
 }  // namespace wb::WB_BACKEND

@@ -40,12 +40,10 @@ template <HashField F>
 Block PolyHash<F>::absorb(Block state, const uint8_t* data, size_t bytes, Trailer trailer) const {
   constexpr size_t kGroupBytes = kGroupBlocks * kBlockBytes;
   for (; bytes > kGroupBytes; data += kGroupBytes, bytes -= kGroupBytes) {
+    if constexpr (kIsX86) forget_memory();  // else GCC first copies every power to the stack
     Group group(*this, state, kGroupBlocks);
-    if constexpr (kHashesPairs) {
-      unroll<kGroupBlocks / kLanes / 2>([&](auto i)
-                                            WB_LAMBDA { group.add_pair(data + 2 * i * sizeof(Vec)); });
-    } else if constexpr (kHasClmul) {
-      unroll<kGroupBlocks / kLanes>([&](auto i) WB_LAMBDA { group.add(load<Vec>(data + i * sizeof(Vec))); });
+    if constexpr (kHasClmul) {
+      group.template add_all<kGroupBlocks / kLanes>(data);
     } else {
       for (size_t i = 0; i < kGroupBytes; i += sizeof(Vec)) group.add(load<Vec>(data + i));
     }
@@ -55,8 +53,9 @@ Block PolyHash<F>::absorb(Block state, const uint8_t* data, size_t bytes, Traile
   const size_t blocks = ceil_div(bytes, kBlockBytes) + trailer.size();
   if (blocks == 0) return state;
   Group group(*this, state, blocks);
-  if constexpr (kHashesPairs) {
-    for (; bytes >= 2 * sizeof(Vec); data += 2 * sizeof(Vec), bytes -= 2 * sizeof(Vec)) group.add_pair(data);
+  if constexpr (kHasClmul) {
+    for (; bytes >= 4 * sizeof(Vec); data += 4 * sizeof(Vec), bytes -= 4 * sizeof(Vec))
+      group.template add_all<4>(data);
   }
   for (; bytes >= sizeof(Vec); data += sizeof(Vec), bytes -= sizeof(Vec)) group.add(load<Vec>(data));
   if (bytes > 0) group.add(load_partial<Vec>(data, bytes), ceil_div(bytes, kBlockBytes));

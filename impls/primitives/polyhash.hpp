@@ -16,7 +16,7 @@ class PolyHash {
   using State = Block;
   using Trailer = std::span<const Block>;
 
-  static constexpr size_t kGroupBlocks = 16 * kLanes;
+  static constexpr size_t kGroupBlocks = round_up(kInFlight, 16) * kLanes;
   static constexpr size_t kMaxTrailer = 4;
   static constexpr bool kHashesPairs = kMovesPairs && kKaratsuba;
 
@@ -50,6 +50,16 @@ class PolyHash {
       sum_.add_pair({reorder(first ^ std::exchange(state_, Vec{})), reorder(second)}, load_pair<Vec>(power_),
                     load<Vec>(power_ + kHalves));
       power_ += 2 * kLanes;
+    }
+
+    // An even number of whole vectors.
+    template <size_t N>
+    WB_INLINE void add_all(const uint8_t* data) {
+      if constexpr (kHashesPairs) {
+        unroll<N / 2>([&](auto i) WB_LAMBDA { add_pair(data + 2 * i * sizeof(Vec)); });
+      } else {
+        unroll<N>([&](auto i) WB_LAMBDA { add(load<Vec>(data + i * sizeof(Vec))); });
+      }
     }
 
     [[nodiscard]] WB_INLINE Block finish(Trailer trailer = {}) {

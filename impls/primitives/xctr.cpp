@@ -8,7 +8,7 @@ namespace wb::WB_BACKEND {
 template <size_t KeyBits>
 Block xctr_and_hash(const Aes<KeyBits>& aes, Block seed, const uint8_t* in, uint8_t* out, size_t bytes,
                     const Polyval& hash, Block state) {
-  const CounterStream stream{aes, XorCounter<std::endian::little>(seed, 1)};
+  const XorCounterStream<Aes<KeyBits>, std::endian::little, 1> stream(aes, seed);
   return xor_stream_and_hash(stream, in, out, bytes, hash, state);
 }
 

@@ -73,7 +73,8 @@ Block XorpPrf::first_hash(const Polyval& hash, const HashFrame& frame, const uin
     save(next_batch_while_hashing(source, hash, state, U));
   }
   if (bytes > 0 && made < kMasksAhead) {
-    with_batch_for<kInFlight>(bytes, [&](auto n) WB_LAMBDA { save(source.next<n>(NoWork())); });
+    with_batch_for<kInFlight>(made == 0 ? bytes : kBatchBytes,
+                              [&](auto n) WB_LAMBDA { save(source.next<n>(NoWork())); });
   }
   return absorb_in_flight(hash, state, U, bytes, frame.trailer()) ^ frame.correction;
 }

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 
 #include "modes/gem/hash.hpp"
 
@@ -46,8 +45,7 @@ WB_INLINE Gf256 xor_stream_and_finish(Source& source, const uint8_t* in, uint8_t
       unroll<kBatch>([&](auto i) WB_LAMBDA {
         store(out + i * sizeof(Vec), load<Vec>(in + i * sizeof(Vec)) ^ stream[i]);
       });
-      // Else the compiler keeps what it has just stored for the hash, and spills it.
-      std::atomic_signal_fence(std::memory_order_seq_cst);
+      forget_memory();
       stream = next_batch_while_adding(source, sum, first, [&](size_t i) WB_LAMBDA {
         return i == 0 ? xor_pairs(GemHash::load_vec(out, 0), carried) : GemHash::load_vec(out, i);
       });

@@ -46,7 +46,7 @@ struct SoCtrStream {
   static constexpr size_t kBatch = round_up(kInFlight, 2);
   static constexpr size_t kSteps = 2 * Cipher::kSteps;
 
-  CounterStream<Cipher, Counter> first, second;
+  XorCounterStream<Cipher, std::endian::big, 0, kBatch> first, second;
 
   template <size_t N>
   WB_INLINE std::array<Vec, N> next(auto&& between) {
@@ -69,7 +69,7 @@ Gf256 Gctr3::xor_and_hash(Block U, Block V, const uint8_t* in, uint8_t* out, siz
 template <size_t KeyBits>
 Gf256 SoCtr<KeyBits>::xor_and_hash(Block U, Block V, const uint8_t* in, uint8_t* out, size_t bytes,
                                    const GemHash& hash, const Gf256& state) const {
-  SoCtrStream<Aes<KeyBits>> stream{{EU_, Counter(U, 0)}, {EV_, Counter(V, 0)}};
+  SoCtrStream<Aes<KeyBits>> stream{{EU_, U}, {EV_, V}};
   return xor_stream_and_finish(stream, in, out, bytes, hash, state);
 }
 

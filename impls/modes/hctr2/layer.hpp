@@ -1,13 +1,17 @@
 // HCTR2 under one key, but for the direction of its one block-cipher call. The variants build on this too.
+//
+// Both passes run over the whole message, so that a sector is whole, aligned batches. In the hash, the
+// tweak's last block takes the place of the message's first.
 #pragma once
 
-#include "primitives/xctr.hpp"
+#include "primitives/aes.hpp"
+#include "primitives/polyhash.hpp"
 
 namespace wb::WB_BACKEND {
 
 // The block that opens both hashes.
-WB_INLINE Block hctr2_lengths(const Message& m) {
-  return Block{16 * uint64_t{m.tweak_bytes} + (m.bytes % kBlockBytes == 0 ? 2 : 3), 0};
+WB_INLINE Block hctr2_lengths(size_t tweak_bytes, size_t bytes) {
+  return Block{16 * uint64_t{tweak_bytes} + (bytes % kBlockBytes == 0 ? 2 : 3), 0};
 }
 
 // The 0x01 after a partial block. The hash is linear, so it can be hashed apart from that block.
@@ -18,17 +22,28 @@ WB_INLINE Block hctr2_padding(size_t position) {
 
 template <size_t KeyBits>
 struct Hctr2Layer {
-  // Both hashes start with the tweak, and end with the same padding.
+  // What both hashes share: the tweak up to its last multiplication, and the hash of the padding.
   struct Frame {
-    Block tweak_state, padding;
+    Block head, padding;
   };
 
   Polyval hash;
   Aes<KeyBits> aes;
   Block L;
+  std::array<Block, 2> hashed_lengths;  // of whole blocks under a tweak of one block, and of two
 
-  // Once `aes` has its key. Returns the hash key h; `longest` bounds what is hashed in one piece.
-  WB_INLINE Block derive_subkeys(size_t longest = SIZE_MAX) {
+  // Returns the hash key h.
+  Block set_key(const uint8_t* key) {
+    aes.set_key(key);
+    const Block h = derive_subkeys(SIZE_MAX);
+    for (size_t i = 0; i < hashed_lengths.size(); ++i) {
+      hashed_lengths[i] = hash.absorb(Block{}, hctr2_lengths((i + 1) * kBlockBytes, 0));
+    }
+    return h;
+  }
+
+  // Once `aes` has its key, this is enough for `longest` bytes under the empty tweak. Returns h.
+  WB_INLINE Block derive_subkeys(size_t longest) {
     std::array subkeys{Block{0, 0}, Block{1, 0}};
     aes(subkeys);
     hash.set_key(subkeys[0], longest);
@@ -37,31 +52,41 @@ struct Hctr2Layer {
   }
 
   [[nodiscard]] WB_INLINE Frame frame(const Message& m) const {
-    const Block lengths = hash.absorb(Block{}, hctr2_lengths(m));
     const size_t partial = m.bytes % kBlockBytes;
-    return {m.tweak_bytes == 0 ? lengths : hash.absorb(lengths, m.tweak, m.tweak_bytes),
-            partial == 0 ? Block{} : hash.absorb(Block{}, hctr2_padding(partial))};
+    if (partial == 0 && m.tweak_bytes == kBlockBytes) return {hashed_lengths[0] ^ load(m.tweak), Block{}};
+    if (partial == 0 && m.tweak_bytes == 2 * kBlockBytes) {
+      return {hash.absorb(hashed_lengths[1], load(m.tweak)) ^ load(m.tweak + kBlockBytes), Block{}};
+    }
+
+    Block head = hctr2_lengths(m.tweak_bytes, m.bytes);
+    if (m.tweak_bytes > 0) {
+      const size_t last = (m.tweak_bytes - 1) / kBlockBytes * kBlockBytes;
+      head = hash.absorb(hash.absorb(Block{}, head), m.tweak, last) ^
+             load_within<Block>(m.tweak + last, m.tweak_bytes - last, 0);
+    }
+    return {head, partial == 0 ? Block{} : hash.absorb(Block{}, hctr2_padding(partial))};
   }
 
-  // M ^ H(T, N), for the message M || N.
-  [[nodiscard]] WB_INLINE Block enter(const Frame& frame, const Message& m) const {
-    return load(m.in) ^ frame.padding ^
-           hash.absorb(frame.tweak_state, m.in + kBlockBytes, m.bytes - kBlockBytes);
+  // MM = M ^ H(T, N), for the message M || N.
+  [[nodiscard]] WB_INLINE LateSum enter(const Frame& frame, const Message& m) const {
+    const Block M = load(m.in);
+    return {M ^ frame.padding, hash.absorb(frame.head ^ M, m.in, m.bytes)};
   }
 
   // Writes U || V. `cipher` is AES or its inverse.
-  WB_INLINE void leave(const auto& cipher, Block MM, const Frame& frame, const Message& m) const {
+  WB_INLINE void leave(const auto& cipher, LateSum MM, const Frame& frame, const Message& m) const {
     const Block UU = cipher(MM);
-    const Block S = MM ^ UU ^ L;
-    const Block hashed = xctr_and_hash(aes, S, m.in + kBlockBytes, m.out + kBlockBytes, m.bytes - kBlockBytes,
-                                       hash, frame.tweak_state);
-    store(m.out, UU ^ frame.padding ^ hashed);
+    const Block hashed = stream_and_hash(MM.value() ^ L, UU, frame.head, m);
+    store(m.out, LateSum{UU ^ frame.padding, hashed}.value());
   }
 
   WB_INLINE void apply(const auto& cipher, const Message& m) const {
     const Frame both = frame(m);
     leave(cipher, enter(both, m), both, m);
   }
+
+  // Writes a block of zeros, and then V under the seed S = MM ^ L ^ UU. Returns H(T, V) but for the padding.
+  [[nodiscard]] Block stream_and_hash(Block MM_L, Block UU, Block head, const Message& m) const;
 };
 
 }  // namespace wb::WB_BACKEND

@@ -10,9 +10,8 @@ template <size_t KeyBits>
 class Hctr2 {
  public:
   void set_key(const KeySetup& setup) {
-    layer_.aes.set_key(setup.key);
+    layer_.set_key(setup.key);
     inverse_.set_key(setup.key);
-    layer_.derive_subkeys();
   }
 
   void encrypt(const Message& m) const { layer_.apply(layer_.aes, m); }

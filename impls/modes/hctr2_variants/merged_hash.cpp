@@ -42,13 +42,13 @@ void MergedPolyval::set_key(Block g, Block h, size_t blocks, uint8_t* storage) {
 
 Block xctr_and_merged_hash(const Aes<256>& aes, Block seed, const Message& m, const MergedPolyval& hash) {
   MergedPolyval::Group opening(hash, hash.begin(hctr2_hashed_blocks(m.tweak_bytes, m.bytes)));
-  opening.add(widen(hctr2_lengths(m)), 1);
+  opening.add(widen(hctr2_lengths(m.tweak_bytes, m.bytes)), 1);
   for (size_t i = 0; i * sizeof(Vec) < m.tweak_bytes; ++i) {
     const size_t blocks_left = ceil_div(m.tweak_bytes - i * sizeof(Vec), kBlockBytes);
     opening.add(load_within<Vec>(m.tweak, m.tweak_bytes, i), std::min(blocks_left, kLanes));
   }
 
-  const CounterStream stream{aes, XorCounter<std::endian::little>(seed, 1)};
+  const XorCounterStream<Aes<256>, std::endian::little, 1> stream(aes, seed);
   MergedPolyval::State state = xor_stream_and_hash(stream, m.in + kBlockBytes, m.out + kBlockBytes,
                                                    m.bytes - kBlockBytes, hash, opening.finish());
   if (const size_t partial = m.bytes % kBlockBytes) {

@@ -19,9 +19,8 @@ class Chctr2 {
     std::array<Block, 2> h;
     for (size_t i = 0; i < 2; ++i) {
       const uint8_t* key = setup.key + i * Aes<256>::kKeyBytes;
-      layers_[i].aes.set_key(key);
+      h[i] = layers_[i].set_key(key);
       inverses_[i].set_key(key);
-      h[i] = layers_[i].derive_subkeys();
     }
     merged_.set_key(h[0], h[1], merged_blocks(setup.longest), setup.storage);
   }
@@ -46,11 +45,11 @@ class Chctr2 {
     const Layer::Frame first_frame = first.frame(m);
     const Layer::Frame second_frame = second.frame(m);
 
-    const Block MM = first.enter(first_frame, m);
-    Block second_MM;
+    const LateSum MM = first.enter(first_frame, m);
+    LateSum second_MM;
     if (hctr2_hashed_blocks(m.tweak_bytes, m.bytes) <= merged_.capacity()) {
       const Block UU = first_cipher(MM);
-      second_MM = UU ^ xctr_and_merged_hash(first.aes, MM ^ UU ^ first.L, m, merged_);
+      second_MM = {UU, xctr_and_merged_hash(first.aes, MM.value() ^ UU ^ first.L, m, merged_)};
     } else {
       first.leave(first_cipher, MM, first_frame, m);
       second_MM = second.enter(second_frame, between);
@@ -82,12 +81,12 @@ class Hctr2Twkd {
     Hctr2Layer<256> layer;
     layer.aes.set_key(e[0] ^ e[1], e[0] ^ e[2]);
     if constexpr (D == Direction::kEncrypt) {
-      layer.derive_subkeys(m.bytes - kBlockBytes);
+      layer.derive_subkeys(m.bytes);
       layer.apply(layer.aes, m);
     } else {
       InverseAes<256> inverse;
       inverse.set_key(e[0] ^ e[1], e[0] ^ e[2]);
-      layer.derive_subkeys(m.bytes - kBlockBytes);
+      layer.derive_subkeys(m.bytes);
       layer.apply(inverse, m);
     }
   }
