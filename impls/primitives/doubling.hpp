@@ -20,8 +20,14 @@ WB_INLINE V reduce_overflow(V overflow) {
 template <class V>
 WB_INLINE V times_x_to(V v, auto k) {
   const V unless_zero = -((V{} + k + 63) >> 6);  // a shift by 64 is undefined
-  const V carries = shift_right(v, (64 - k) % 64) & unless_zero;
-  return shift_left(v, k) ^ shift_left_bytes<8>(carries) ^ reduce_overflow<1>(carries);
+  if constexpr (kHasClmul) {
+    // A rotation brings the overflow round as the 1 of 0x87.
+    const V carries = shift_right(swap_halves(v), (64 - k) % 64) & unless_zero;
+    return kept(shift_left(v, k) ^ carries) ^ clmul<0, 0>(carries, V{} + 0x86);
+  } else {
+    const V carries = shift_right(v, (64 - k) % 64) & unless_zero;
+    return shift_left(v, k) ^ shift_left_bytes<8>(carries) ^ reduce_overflow<1>(carries);
+  }
 }
 
 // One doubling, with no multiply on the chain.
@@ -53,11 +59,8 @@ class DoublingMasks {
 
   WB_INLINE explicit DoublingMasks(Block first) {
     unroll<N>([&](auto i) WB_LAMBDA {
-      // A short message waits for these, so none is over two steps from `first`. Whole bytes shift cheaply.
-      constexpr size_t kWholeBytes = i * kLanes / 8 * 8;
-      if constexpr (kWholeBytes > 0) {
-        masks_[i] = times_x_to<kWholeBytes>(masks_[i - kWholeBytes / kLanes]);
-      } else if constexpr (kLanes == 1) {
+      // Each straight from `first`: a short message waits for these.
+      if constexpr (kLanes == 1) {
         masks_[i] = i == 0 ? broadcast(first) : times_x_to<i>(broadcast(first));
       } else {
         masks_[i] = times_x_to(broadcast(first), lane_numbers(Block{1, 1}) + i * kLanes);

@@ -12,14 +12,31 @@ constexpr bool kBuffersMasks = kIsX86;
 constexpr size_t kBatch = kBuffersMasks && kInFlight <= 8 ? kInFlight * 3 / 2 : kInFlight;
 constexpr size_t kBatchBytes = kBatch * sizeof(Vec);
 
+// The bytes of whole blocks that a vector holds when it is neither full nor empty.
+WB_INLINE size_t some_blocks(size_t bytes) { return kLanes == 2 ? kBlockBytes : bytes % sizeof(Vec); }
+
+WB_INLINE Vec load_blocks_within(const uint8_t* data, size_t bytes, size_t i) {
+  if (bytes >= (i + 1) * sizeof(Vec)) [[likely]]
+    return load<Vec>(data + i * sizeof(Vec));
+  return kLanes > 1 && bytes > i * sizeof(Vec) ? load_partial<Vec>(data + i * sizeof(Vec), some_blocks(bytes))
+                                               : Vec{};
+}
+
+WB_INLINE void store_blocks_within(uint8_t* data, size_t bytes, size_t i, Vec v) {
+  if (bytes >= (i + 1) * sizeof(Vec)) [[likely]]
+    return store(data + i * sizeof(Vec), v);
+  if (kLanes > 1 && bytes > i * sizeof(Vec)) store_partial(data + i * sizeof(Vec), v, some_blocks(bytes));
+}
+
 // The first N of the masks serve `bytes` bytes. Returns the last block's.
 template <size_t N>
 WB_INLINE Block last_batch(const auto& aes, const auto& masks, const uint8_t* in, uint8_t* out,
                            size_t bytes) {
   std::array<Vec, N> x;
-  unroll<N>([&](auto i) WB_LAMBDA { x[i] = load_within<Vec>(in, bytes, i) ^ masks[i]; });
+  unroll<N>([&](auto i) WB_LAMBDA { x[i] = load_blocks_within(in, bytes, i) ^ masks[i]; });
   aes(x);
-  unroll<N>([&](auto i) WB_LAMBDA { store_within(out, bytes, i, x[i] ^ masks[i]); });
+  if constexpr (kBuffersMasks && N > 4) forget_memory();
+  unroll<N>([&](auto i) WB_LAMBDA { store_blocks_within(out, bytes, i, x[i] ^ masks[i]); });
   return masks.block(bytes / kBlockBytes - 1);
 }
 
@@ -36,6 +53,7 @@ Block xex(const Aes<KeyBits, D>& aes, Block mask, const uint8_t* in, uint8_t* ou
   DoublingMasks<kBatch> first(mask), second;
   auto *masks = &first, *next = &second;
   for (; bytes > kBatchBytes; in += kBatchBytes, out += kBatchBytes, bytes -= kBatchBytes) {
+    if constexpr (kBuffersMasks) forget_memory();
     std::array<Vec, kBatch> x;
     unroll<kBatch>([&](auto i) WB_LAMBDA { x[i] = load<Vec>(in + i * sizeof(Vec)) ^ (*masks)[i]; });
     aes(x, [&](auto step) WB_LAMBDA {
@@ -51,7 +69,11 @@ Block xex(const Aes<KeyBits, D>& aes, Block mask, const uint8_t* in, uint8_t* ou
     }
   }
 
-  if constexpr (!kBuffersMasks) masks = &(second = first);
+  if constexpr (kBuffersMasks) {
+    forget_memory();
+  } else {
+    masks = &(second = first);  // a copy, as `block` would keep the loop's masks in memory
+  }
 
   if (bytes > kInFlight * sizeof(Vec)) return last_batch<kBatch>(aes, *masks, in, out, bytes);
   with_batch_for<kInFlight>(bytes,

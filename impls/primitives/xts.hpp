@@ -33,7 +33,7 @@ class Xts {
   }
 
   template <class Cipher>
-  static void apply_with_stealing(const Cipher& cipher, const Message& m, Unit T) {
+  [[gnu::noinline]] static void apply_with_stealing(const Cipher& cipher, const Message& m, Unit T) {
     const size_t partial = m.bytes % sizeof(Unit);
     const size_t last = m.bytes - partial - sizeof(Unit);
     if (last > 0) T = times_x(xex(cipher, T, m.in, m.out, last));

@@ -20,7 +20,8 @@ struct SectorStream {
   template <size_t N>
   WB_INLINE std::array<Vec, N> next(auto&& between) {
     auto stream = xctr.template next<N>(between);
-    if (!std::exchange(started, true)) stream[0] = pick_lanes<lane_replaced<0>>(stream[0], widen(first_block));
+    if (!std::exchange(started, true))
+      stream[0] = pick_lanes<lane_replaced<0>>(stream[0], widen(first_block));
     return stream;
   }
 };
