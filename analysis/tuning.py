@@ -11,6 +11,7 @@ from widebench.harness.progress import tell
 from widebench.harness.request import Request
 from widebench.harness.sweep import sweep
 
+TUNED = ("WB_IN_FLIGHT", "WB_SCHOOLBOOK")
 IN_FLIGHT = (8, 6, 4)  # the default first
 NOISE = 0.01  # a smaller gain is no reason to leave an earlier choice
 
@@ -19,11 +20,12 @@ NOISE = 0.01  # a smaller gain is no reason to leave an earlier choice
 class Choice:
     in_flight: int
     schoolbook: bool
+    untouched: tuple[str, ...] = ()  # the target's other defines
 
     @property
     def defines(self) -> tuple[str, ...]:
         in_flight = [f"WB_IN_FLIGHT={self.in_flight}"] if self.in_flight != IN_FLIGHT[0] else []
-        return (*in_flight, *(["WB_SCHOOLBOOK"] if self.schoolbook else []))
+        return (*in_flight, *(["WB_SCHOOLBOOK"] if self.schoolbook else []), *self.untouched)
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,9 @@ def try_choices(request: Request, machine: Machine, in_flight: Sequence[int] = I
     """Each choice is built, verified and timed as a sweep of its own."""
     trials: list[Trial] = []
     baseline: list[float] = []
+    untouched = tuple(define for define in machine.target.defines if define.partition("=")[0] not in TUNED)
     for count, schoolbook in product(in_flight, (False, True)):
-        choice = Choice(count, schoolbook)
+        choice = Choice(count, schoolbook, untouched)
         tell(f"trying {' '.join(choice.defines) or 'the defaults'}")
         target = machine.target.model_copy(update={"defines": choice.defines})
         run = sweep([request], replace(machine, target=target, toolchain=machine.toolchain.tuned_for(target)))

@@ -51,6 +51,9 @@ inline constexpr Unrolled<std::make_index_sequence<N>> unroll{};
 // Makes the compiler load afresh what it has loaded or stored so far, instead of keeping or spilling it.
 WB_INLINE void forget_memory() { asm volatile("" : : : "memory"); }
 
+// The same, and puts a local object in memory.
+WB_INLINE void in_memory(const auto& object) { asm volatile("" : : "r"(&object) : "memory"); }
+
 struct NoWork {
   void operator()(auto /*step*/) const {}
 };

@@ -122,10 +122,12 @@ WB_INLINE V multiply_low_words(V a, V b) {
 
 template <int Bits, class W>
 WB_INLINE W rotate_left(W words) {
-  if constexpr (Bits == 8 && !kHasAvx512) {
-    return shuffle_in_lanes<3, 0, 1, 2, 7, 4, 5, 6, 11, 8, 9, 10, 15, 12, 13, 14>(words);
-  } else if constexpr (Bits == 16 && !kHasAvx512) {
-    return shuffle_in_lanes<2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13>(words);
+  if constexpr (Bits % 8 == 0 && sizeof(W) == 32 && !kHasAvx512) {
+    constexpr W kInOrder{0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c,
+                         0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c};
+    auto order = raw(kInOrder << Bits | kInOrder >> (32 - Bits));
+    asm("" : "+x"(order));  // a known constant would be loaded again for each use
+    return reinterpret_cast<W>(_mm256_shuffle_epi8(raw(words), order));
   } else {
     return words << Bits | words >> (32 - Bits);
   }

@@ -2,43 +2,71 @@
 
 #include <algorithm>
 
-#include "primitives/chacha_layouts.hpp"
+#include "primitives/chacha_words.hpp"
 
 namespace wb::WB_BACKEND {
+namespace {
 
 using namespace chacha;
 
+constexpr size_t kChaChaBlockBytes = sizeof(State);
+
 // A round of one state has four chains, too few where vector latency is two cycles (Zen 5, Neoverse). Such
 // cores therefore take two states, even though AVX2 must then keep half of them in memory.
-constexpr size_t kMostStates = sizeof(Simd) > 16 || kIsAarch64 ? 2 : 1;
+constexpr size_t kMostStates = kStatesInMemory ? 4 : sizeof(Simd) > 16 || kIsAarch64 ? 2 : 1;
+
+// One block waits on latency alone, and integer registers have the least.
+[[gnu::noinline]] State permute_block(int rounds, const ChaChaKey& key, Block last_row) {
+  const State state = state_of(key, last_row);
+  std::array<uint32_t, 16> x;
+  unroll<16>([&](auto i) WB_LAMBDA { x[i] = state[i / 4][i % 4]; });
+  for (; rounds > 0; rounds -= 2) {
+    round_of_words<0, 2>(x);
+    round_of_words<1, 2>(x);
+  }
+  const auto pair = [&](size_t i) WB_LAMBDA { return x[i] | uint64_t{x[i + 1]} << 32; };
+  const auto row = [&](size_t i) WB_LAMBDA { return as<uint32_t>(Block{pair(4 * i), pair(4 * i + 2)}); };
+  return {row(0), row(1), row(2), row(3)};
+}
+
+// Up to 2^32 blocks. Returns the bytes done, which leave at most two sets of rows.
+[[gnu::noinline]] size_t xor_by_words(int rounds, const State& state, const uint8_t* in, uint8_t* out,
+                                      size_t bytes) {
+  WordStream stream(rounds, state);
+  size_t done = 0;
+  unroll<std::bit_width(kMostStates)>([&](auto halvings) WB_LAMBDA {
+    constexpr size_t kStates = kMostStates >> halvings, kBytes = kStates * WordStream::kStateBytes;
+    for (; bytes > done + kBytes / 2; done += kBytes)
+      stream.xor_next<kStates>(in + done, out + done, bytes - done);
+  });
+  return std::min(done, bytes);
+}
+
+}  // namespace
 
 void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t* in, uint8_t* out,
                 size_t bytes) {
-  State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(Block{0, nonce})};
-  while (bytes > 4 * kRowsBytes) {
-    constexpr size_t kSets = 4 * kMostStates;
-    xor_by_words<kMostStates>(rounds, state, in, out, bytes);
-    state[3] = as<uint32_t>(as<uint64_t>(state[3]) + Block{kSets * kSimdLanes, 0});
-    const size_t done = std::min(bytes, kSets * kRowsBytes);
+  uint64_t counter = 0;
+  while (bytes > 2 * kRowsBytes) {
+    const size_t until_carry = std::min<uint64_t>(bytes, uint64_t{kChaChaBlockBytes} << 32);
+    const size_t done = xor_by_words(rounds, state_of(key, Block{counter, nonce}), in, out, until_carry);
+    counter += done / kChaChaBlockBytes;
     in += done;
     out += done;
     bytes -= done;
   }
-  if (bytes > 2 * kRowsBytes) {
-    xor_by_words<1>(rounds, state, in, out, bytes);
-  } else {
-    xor_tail(rounds, state, in, out, bytes);
-  }
+
+  const State state = state_of(key, Block{counter, nonce});
+  if (bytes == 0 || bytes > kChaChaBlockBytes) return xor_tail(rounds, state, in, out, bytes);
+  const State x = permute_block(rounds, key, Block{counter, nonce});
+  unroll<4>([&](auto i) WB_LAMBDA {
+    store_within(out, bytes, i, load_within<Block>(in, bytes, i) ^ as<uint64_t>(x[i] + state[i]));
+  });
 }
 
-// One block waits on latency alone, and integer registers have the least.
 ChaChaKey hchacha(int rounds, const ChaChaKey& key, Block nonce) {
-  const State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(nonce)};
-  std::array<uint32_t, 16> x;
-  unroll<16>([&](auto i) WB_LAMBDA { x[i] = state[i / 4][i % 4]; });
-  permute_words<2>(rounds, x);
-  const auto pair = [&](size_t i) WB_LAMBDA { return x[i] | uint64_t{x[i + 1]} << 32; };
-  return {Block{pair(0), pair(2)}, Block{pair(12), pair(14)}};
+  const State x = permute_block(rounds, key, nonce);
+  return {as<uint64_t>(x[0]), as<uint64_t>(x[3])};
 }
 
 }  // namespace wb::WB_BACKEND

@@ -1,5 +1,5 @@
-// ChaCha's two layouts. Long runs keep one state word of many blocks in each vector, and need no shuffle
-// until the end. Tails keep one row of a block in each lane, which wastes less when few blocks are wanted.
+// ChaCha's rounds in two layouts. Long runs keep one state word of many blocks in each vector. Tails keep one
+// row of a block in each lane, which wastes less when few blocks are wanted.
 #pragma once
 
 #include "primitives/chacha.hpp"
@@ -13,40 +13,41 @@ using Rows = std::array<Words, 4>;  // one block per lane
 
 inline constexpr size_t kSimdLanes = sizeof(Simd) / 16;
 inline constexpr size_t kRowsBytes = sizeof(Rows);
+inline constexpr std::array kRotations{16, 12, 8, 7};
 inline constexpr Row kSigma{0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};  // "expand 32-byte k"
 
 // N quarter rounds in step; `at(i, r)` is row r of the ith.
 template <size_t N>
 WB_INLINE void quarter_rounds(auto&& at) {
-  constexpr std::array kRotations{16, 12, 8, 7};
   unroll<4>([&](auto step) WB_LAMBDA {
     constexpr size_t kSum = step % 2 == 0 ? 0 : 2;
     constexpr size_t kRotated = 3 - kSum;
     unroll<N>([&](auto i) WB_LAMBDA {
       at(i, kSum) += at(i, kSum + 1);
-      at(i, kRotated) = rotate_words<kRotations[step]>(at(i, kRotated) ^ at(i, kSum));
+      auto rotated = rotate_words<kRotations[step]>(at(i, kRotated) ^ at(i, kSum));
       // Otherwise the compiler reorders the steps, and spills more.
-      if constexpr (sizeof(at(i, 0)) >= 16) keep(at(i, kRotated));
+      if constexpr (sizeof rotated >= 16) keep(rotated);
+      at(i, kRotated) = rotated;
     });
   });
 }
 
-// The rounds of states of 16 words each, with `InStep` quarter rounds in step. W is a word or a vector.
-template <size_t InStep, class W, size_t N>
-WB_INLINE void permute_words(int rounds, std::array<W, N>& x) {
-  for (; rounds > 0; rounds -= 2) {
-    unroll<2>([&](auto slant) WB_LAMBDA {
-      unroll<N / 4 / InStep>([&](auto group) WB_LAMBDA {
-        quarter_rounds<InStep>([&](size_t i, size_t row) WB_LAMBDA -> W& {
-          const size_t column = group * InStep + i;
-          return x[column / 4 * 16 + 4 * row + (column + slant * row) % 4];
-        });
-      });
-    });
-  }
+// Where quarter round i crosses a row, in a column round or, with `slant` 1, a diagonal one. A state has 16
+// words and 4 quarter rounds. Row 1 is computed last and needed first, so they go in the order of its words.
+constexpr size_t word_of(size_t i, size_t row, size_t slant) {
+  return i / 4 * 16 + 4 * row + (i + slant * (row + 3)) % 4;
 }
 
-// Row 1 is computed last and needed first, so the other three move to line up the diagonals.
+// W is a word or a vector.
+template <size_t Slant, size_t InStep, class W, size_t N>
+WB_INLINE void round_of_words(std::array<W, N>& x) {
+  unroll<N / 4 / InStep>([&](auto group) WB_LAMBDA {
+    quarter_rounds<InStep>([&](size_t i, size_t row)
+                               WB_LAMBDA -> W& { return x[word_of(group * InStep + i, row, Slant)]; });
+  });
+}
+
+// Row 1 stays, while the other three move to line up the diagonals.
 template <size_t N>
 WB_INLINE void permute_rows(int rounds, std::array<Rows, N>& x) {
   const auto at = [&](size_t i, size_t row) WB_LAMBDA -> Words& { return x[i][row]; };
@@ -83,25 +84,39 @@ WB_INLINE std::array<Simd, 4> serialise(const std::array<W, 4>& rows) {
   }
 }
 
-[[gnu::noinline]] inline void xor_last_bytes(std::array<Simd, 4> stream, const uint8_t* in, uint8_t* out,
-                                             size_t bytes) {
-  for (size_t i = 0; i < 4; ++i) store_within(out, bytes, i, load_within<Simd>(in, bytes, i) ^ stream[i]);
-}
+// XORs vectors of key stream, in any order, into a message that may end before they do.
+class StreamSink {
+ public:
+  WB_INLINE StreamSink(const uint8_t* in, uint8_t* out, size_t bytes) : in_(in), out_(out), bytes_(bytes) {}
 
-// XORs set `set` of rows into a buffer that may end before it does.
-WB_INLINE void xor_rows(const Rows& rows, size_t set, const uint8_t* in, uint8_t* out, size_t bytes) {
-  const auto stream = serialise(rows);
-  if ((set + 1) * kRowsBytes <= bytes) {
-    unroll<4>([&](auto i) WB_LAMBDA {
-      const size_t offset = set * kRowsBytes + i * sizeof(Simd);
-      store(out + offset, load<Simd>(in + offset) ^ stream[i]);
-    });
-  } else if (const size_t offset = set * kRowsBytes; offset < bytes) {
-    xor_last_bytes(stream, in + offset, out + offset, bytes - offset);
+  WB_INLINE void put(size_t offset, Simd stream) {
+    keep(stream);  // else GCC moves its computation into both branches
+    if (offset + sizeof(Simd) <= bytes_) [[likely]] {
+      store(out_ + offset, load<Simd>(in_ + offset) ^ stream);
+    } else if (offset < bytes_) {
+      partial_ = stream;
+    }
   }
-}
+
+  // After every vector below `end`.
+  WB_INLINE void finish(size_t end) const {
+    if (const size_t rest = bytes_ % sizeof(Simd); rest > 0 && bytes_ < end) {
+      store_partial(out_ + bytes_ - rest, load_partial<Simd>(in_ + bytes_ - rest, rest) ^ partial_, rest);
+    }
+  }
+
+ private:
+  const uint8_t* in_;
+  uint8_t* out_;
+  size_t bytes_;
+  Simd partial_{};
+};
 
 using State = std::array<Row, 4>;
+
+WB_INLINE State state_of(const ChaChaKey& key, Block last_row) {
+  return {kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(last_row)};
+}
 
 // The state in every lane, with the counters of set `set`.
 WB_INLINE Rows spread_rows(const State& state, size_t set) {
@@ -113,48 +128,18 @@ WB_INLINE Rows spread_rows(const State& state, size_t set) {
 }
 
 template <size_t Sets>
-void xor_by_rows(int rounds, const State& state, const uint8_t* in, uint8_t* out, size_t bytes) {
+WB_INLINE void xor_by_rows(int rounds, const State& state, const uint8_t* in, uint8_t* out, size_t bytes) {
   std::array<Rows, Sets> x;
   unroll<Sets>([&](auto set) WB_LAMBDA { x[set] = spread_rows(state, set); });
   permute_rows(rounds, x);
+  StreamSink sink(in, out, bytes);
   unroll<Sets>([&](auto set) WB_LAMBDA {
     const Rows initial = spread_rows(state, set);
     unroll<4>([&](auto r) WB_LAMBDA { x[set][r] += initial[r]; });
-    xor_rows(x[set], set, in, out, bytes);
+    const auto stream = serialise(x[set]);
+    unroll<4>([&](auto i) WB_LAMBDA { sink.put(set * kRowsBytes + i * sizeof(Simd), stream[i]); });
   });
-}
-
-// Four sets for each state. The counter is a multiple of their blocks, so adding to its low word cannot
-// carry.
-template <size_t States>
-void xor_by_words(int rounds, const State& state, const uint8_t* in, uint8_t* out, size_t bytes) {
-  // Word j of lane l becomes block l of set j.
-  Words counts;
-  unroll<4 * kSimdLanes>([&](auto i) WB_LAMBDA { counts[i()] = i % 4 * kSimdLanes + i / 4; });
-  const auto initial = [&](uint32_t i) WB_LAMBDA {
-    const uint32_t word = i % 16, blocks_before = i / 16 * 4 * kSimdLanes;
-    return (word == 12 ? counts + blocks_before : Words{}) + state[word / 4][word % 4];
-  };
-
-  std::array<Words, 16 * States> x;
-  unroll<x.size()>([&](auto i) WB_LAMBDA { x[i] = initial(i); });
-  // Where the states fill the registers, two quarter rounds run in step, and the core finds the other
-  // overlap.
-  constexpr bool kCrowded = sizeof(Simd) == 32 || (sizeof(Simd) == 16 && States > 1);
-  permute_words<kCrowded ? 2 : 4 * States>(rounds, x);
-
-  unroll<States>([&](auto s) WB_LAMBDA {
-    std::array<Rows, 4> transposed;
-    unroll<4>([&](auto row) WB_LAMBDA {
-      const auto word = [&](size_t i)
-                            WB_LAMBDA { return x[16 * s + 4 * row + i] + initial(16 * s + 4 * row + i); };
-      transposed[row] = transpose_words(word(0), word(1), word(2), word(3));
-    });
-    unroll<4>([&](auto set) WB_LAMBDA {
-      const Rows rows{transposed[0][set], transposed[1][set], transposed[2][set], transposed[3][set]};
-      xor_rows(rows, 4 * s + set, in, out, bytes);
-    });
-  });
+  sink.finish(Sets * kRowsBytes);
 }
 
 // Up to two sets.

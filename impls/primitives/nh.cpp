@@ -43,7 +43,11 @@ Nh::Digest Nh::hash(const uint8_t* data, size_t bytes) const {
     const Simd present = -((Factors::of(offsets, offsets + sizeof(Simd)).left - bytes) >> 63);
     add_products(Factors::of(load_within<Simd>(data, bytes, 0), load_within<Simd>(data, bytes, 1)), present);
   }
-  return std::bit_cast<Digest>(std::array{sum_words(sums[0], sums[1]), sum_words(sums[2], sums[3])});
+  const Block low = sum_words(sums[0], sums[1]), high = sum_words(sums[2], sums[3]);
+  Digest digest;
+  store(&digest[0], low);
+  store(&digest[2], high);
+  return digest;
 }
 
 }  // namespace wb::WB_BACKEND

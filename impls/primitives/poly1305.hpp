@@ -25,19 +25,14 @@ class Poly1305 {
   // (h + block + 2^128 top) r
   [[nodiscard]] WB_INLINE State absorb(State h, Uint128 block, uint64_t top = 1) const {
     if constexpr (sizeof(size_t) < 8) return absorb_by_words(h, block, top);
-    const Uint128 a0 = Uint128{h.h0, 0} + block.low;
-    const Uint128 a1 = Uint128{h.h1, 0} + block.high + a0.high;
-    const uint64_t a2 = h.h2 + a1.high + top;  // at most 6
+    const auto [a0, a1, a2] = add(h, {block.low, block.high, top});  // a2 is at most 6
 
     // Clamping makes r1 a multiple of 4, so 2^128 r1 = 5 r1 / 4. All three factors are below 2^61.
     const uint64_t s1 = r1_ + (r1_ >> 2);
-    const Uint128 d0 = Uint128::product(a0.low, r0_) + Uint128::product(a1.low, s1);
-    const Uint128 d1 = Uint128::product(a0.low, r1_) + Uint128::product(a1.low, r0_) + a2 * s1 + d0.high;
-    const uint64_t d2 = a2 * r0_ + d1.high;
-
-    const Uint128 h0 = Uint128{d0.low, 0} + ((d2 >> 2) + (d2 & ~uint64_t{3}));
-    const Uint128 h1 = Uint128{d1.low, 0} + h0.high;
-    return {h0.low, h1.low, (d2 & 3) + h1.high};
+    const Uint128 d0 = Uint128::product(a0, r0_) + Uint128::product(a1, s1);
+    const Uint128 d1 =
+        Uint128::product(a0, r1_) + Uint128::product(a1, r0_) + Uint128{a2 * s1 + d0.high, a2 * r0_};
+    return add({d0.low, d1.low, d1.high & 3}, {(d1.high >> 2) + (d1.high & ~uint64_t{3}), 0, 0});
   }
 
   // A partial last block ends the message.
@@ -50,13 +45,24 @@ class Poly1305 {
 
   // The least residue, modulo 2^128. Since h < 2 (2^130 - 5), the modulus is subtracted at most once.
   static WB_INLINE Uint128 finish(State h) {
-    const Uint128 g0 = Uint128{h.h0, 0} + 5;
-    const Uint128 g1 = Uint128{h.h1, 0} + g0.high;
-    const uint64_t reached_modulus = (h.h2 + g1.high) >> 2;
+    const uint64_t reached_modulus = add(h, {5, 0, 0}).h2 >> 2;
     return Uint128{h.h0, h.h1} + 5 * reached_modulus;
   }
 
  private:
+  static WB_INLINE State add(State a, State b) {
+    if constexpr (kIsX86) {
+      asm("add %3, %0; adc %4, %1; adc %5, %2"
+          : "+&r"(a.h0), "+&r"(a.h1), "+r"(a.h2)
+          : "rme"(b.h0), "rme"(b.h1), "rme"(b.h2)
+          : "cc");
+      return a;
+    }
+    const Uint128 low = Uint128{a.h0, 0} + b.h0;
+    const Uint128 middle = Uint128{a.h1, 0} + b.h1 + low.high;
+    return {low.low, middle.low, a.h2 + b.h2 + middle.high};
+  }
+
   // `absorb` for a 32-bit core. Each column is below 2^63, so its products accumulate with no carry.
   [[nodiscard]] WB_INLINE State absorb_by_words(State h, Uint128 block, uint32_t top) const {
     using Words = std::array<uint32_t, 4>;

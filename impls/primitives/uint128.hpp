@@ -25,6 +25,14 @@ struct Uint128 {
 
   // Not through `__uint128_t`, since GCC 12 then passes each operand through memory.
   WB_INLINE Uint128 operator+(Uint128 other) const {
+    if constexpr (kIsX86) {
+      Uint128 sum = *this;
+      asm("add %2, %0; adc %3, %1"
+          : "+&r"(sum.low), "+r"(sum.high)
+          : "rme"(other.low), "rme"(other.high)
+          : "cc");
+      return sum;
+    }
     const uint64_t sum = low + other.low;
     if constexpr (sizeof(size_t) == 8) return {sum, high + other.high + (sum < low)};
     // On a 32-bit core that comparison could become a branch.
@@ -32,7 +40,8 @@ struct Uint128 {
   }
 
   WB_INLINE Uint128 operator+(uint64_t other) const { return *this + Uint128{other, 0}; }
-  WB_INLINE Uint128 operator-(Uint128 other) const { return *this + Uint128{~other.low, ~other.high} + 1; }
+  WB_INLINE Uint128 operator-(Uint128 other) const { return ~(~*this + other); }
+  WB_INLINE Uint128 operator~() const { return {~low, ~high}; }
 };
 
 }  // namespace wb::WB_BACKEND

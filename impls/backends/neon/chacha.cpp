@@ -117,7 +117,7 @@ using Batch = std::array<Words, 16>;
 
 void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t* in, uint8_t* out,
                 size_t bytes) {
-  State state{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(Block{0, nonce})};
+  State state = state_of(key, Block{0, nonce});
   if (bytes > 2 * kRowsBytes) {
     Batch initial;
     unroll<16>([&](auto i) WB_LAMBDA { initial[i] = Words{} + state[i / 4][i % 4]; });
@@ -141,7 +141,7 @@ void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t*
 
 // By rows, since sixteen words do not fit the integer registers.
 ChaChaKey hchacha(int rounds, const ChaChaKey& key, Block nonce) {
-  std::array<Rows, 1> x{State{kSigma, as<uint32_t>(key[0]), as<uint32_t>(key[1]), as<uint32_t>(nonce)}};
+  std::array<Rows, 1> x{state_of(key, nonce)};
   permute_rows(rounds, x);
   return {as<uint64_t>(x[0][0]), as<uint64_t>(x[0][3])};
 }

@@ -1,0 +1,106 @@
+// ChaCha for long runs: each vector holds one word of many blocks, so nothing is shuffled until the end.
+#pragma once
+
+#include "primitives/chacha_in_memory.hpp"
+
+namespace wb::WB_BACKEND::chacha {
+
+// The key stream from a counter whose low word is 0, until that word wraps.
+class WordStream {
+ public:
+  static constexpr size_t kStateBlocks = 4 * kSimdLanes, kStateBytes = 16 * sizeof(Words);
+
+  WB_INLINE WordStream(int rounds, const State& state) : rounds_(rounds) {
+    in_memory(state);  // a load spreads a word for free
+    const auto* words = reinterpret_cast<const uint8_t*>(&state);
+    unroll<16>([&](auto i) WB_LAMBDA { initial_[i] = Words{} + load<uint32_t>(words + 4 * i); });
+    // Word j of lane l becomes block l of set j.
+    Words counts;
+    unroll<kStateBlocks>([&](auto i) WB_LAMBDA { counts[i()] = i % 4 * kSimdLanes + i / 4; });
+    initial_[kCounter] = counts;
+
+    std::array<Words, 16> x;
+    unroll<16>([&](auto i) WB_LAMBDA { x[i] = initial_[i]; });
+    quarter_rounds<3>([&](size_t i, size_t row) WB_LAMBDA -> Words& { return x[4 * row + i + 1]; });
+    unroll<16>([&](auto i) WB_LAMBDA { started_[i] = x[i]; });
+  }
+
+  // Takes the next `States` states. The message may end within the last.
+  template <size_t States>
+  WB_INLINE void xor_next(const uint8_t* in, uint8_t* out, size_t bytes) {
+    std::array<Words, 4 * States> columns;
+    unroll<columns.size()>([&](auto i) WB_LAMBDA {
+      columns[i] = initial_[i % 4 * 4] + uint32_t{i % 4 == 3 ? i / 4 * kStateBlocks : 0};
+    });
+    quarter_rounds<States>([&](size_t i, size_t row) WB_LAMBDA -> Words& { return columns[4 * i + row]; });
+    std::array<Words, 16 * States> x;
+    unroll<16>([&](auto i) WB_LAMBDA {
+      const Words shared = started_[i];
+      unroll<States>([&](auto s) WB_LAMBDA { x[16 * s + i] = i % 4 == 0 ? columns[4 * s + i / 4] : shared; });
+    });
+
+    if constexpr (kStatesInMemory && States > 1) {
+      RoundsInMemory<States> rounds(x);
+      after_first_round([&](auto slant) WB_LAMBDA { rounds.template run<slant>(); });
+      rounds.finish();
+      for (size_t offset = 0; offset < std::min(bytes, sizeof x); offset += kStateBytes) {
+        xor_stored_state(&x[offset / sizeof(Words)], in + offset, out + offset, bytes - offset);
+      }
+    } else {
+      // Where the states fill the registers, two quarter rounds run in step, and the core finds the rest.
+      constexpr bool kCrowded = sizeof(Simd) == 32 || (sizeof(Simd) == 16 && States > 1);
+      after_first_round([&](auto slant) WB_LAMBDA { round_of_words<slant, kCrowded ? 2 : 4 * States>(x); });
+      unroll<States>([&](auto s) WB_LAMBDA {
+        in_memory(*this);
+        const size_t offset = s * kStateBytes;
+        xor_state([&](auto i) WB_LAMBDA { return x[16 * s + i]; }, in + offset, out + offset,
+                  s + 1 < States ? kStateBytes : bytes - offset);
+      });
+    }
+  }
+
+ private:
+  static constexpr size_t kCounter = 12;
+
+  WB_INLINE void after_first_round(auto round) const {
+    for (int left = rounds_; true;) {
+      round(Index<1>());
+      if ((left -= 2) == 0) return;
+      round(Index<0>());
+    }
+  }
+
+  [[gnu::noinline]] void xor_stored_state(const Words* x, const uint8_t* in, uint8_t* out, size_t bytes) {
+    xor_state([&](size_t i) WB_LAMBDA { return x[i]; }, in, out, bytes);
+  }
+
+  // A vector of key stream comes from as many rows as it has lanes, so a state goes out in parts.
+  WB_INLINE void xor_state(auto permuted, const uint8_t* in, uint8_t* out, size_t bytes) {
+    const auto word = [&](auto i) WB_LAMBDA { return permuted(i) + initial_[i]; };
+    constexpr size_t kParts = 4 / kSimdLanes;
+    StreamSink sink(in, out, bytes);
+    unroll<kParts>([&](auto part) WB_LAMBDA {
+      const auto row = [&](auto i) WB_LAMBDA {
+        constexpr size_t kFirst = 4 * (part * kSimdLanes + i % kSimdLanes);
+        return transpose_words(word(Index<kFirst>()), word(Index<kFirst + 1>()), word(Index<kFirst + 2>()),
+                               word(Index<kFirst + 3>()));
+      };
+      const Rows a = row(Index<0>()), b = row(Index<1>()), c = row(Index<2>()), d = row(Index<3>());
+      unroll<4>([&](auto set) WB_LAMBDA {
+        const auto stream = serialise(Rows{a[set], b[set], c[set], d[set]});
+        unroll<kSimdLanes>([&](auto block) WB_LAMBDA {
+          constexpr size_t kVector = block * kParts + part;
+          sink.put(set * kRowsBytes + kVector * sizeof(Simd), stream[kVector]);
+        });
+      });
+    });
+    sink.finish(kStateBytes);
+    initial_[kCounter] += uint32_t{kStateBlocks};
+  }
+
+  std::array<Words, 16> initial_;
+  std::array<Words, 16> started_;  // after the first round, but for the counter's column
+  int rounds_;
+};
+
+}  // namespace wb::WB_BACKEND::chacha
