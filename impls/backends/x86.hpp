@@ -188,8 +188,9 @@ WB_INLINE void aes_full_rounds(std::array<V, N>& x, auto&& key_of) {
   unroll<Rounds + 1>([&](auto round) WB_LAMBDA {
     unroll<N>([&](auto i) WB_LAMBDA {
       const V key = key_of(round, i);
-      x[i] = round == 0 ? x[i] ^ key : aes_round<Direction::kEncrypt, false>(x[i], key);
-      if constexpr (N > 1 && round > 0) keep(x[i]);
+      V v = round == 0 ? x[i] ^ key : aes_round<Direction::kEncrypt, false>(x[i], key);
+      if constexpr (N > 1 && round > 0) keep(v);
+      x[i] = v;
     });
   });
 }

@@ -32,7 +32,8 @@ class RoundsInMemory {
       if constexpr (job < 2 * kQuarters) {
         constexpr size_t kI = job % kQuarters;
         const Words a = x_[word_of(kI, 0, Slant)] += b_[kI];
-        const Words d = x_[word_of(kI, 3, Slant)] = rotate_left<kRotations[job / kQuarters * 2]>(x_[word_of(kI, 3, Slant)] ^ a);
+        const Words d = x_[word_of(kI, 3, Slant)] =
+            rotate_left<kRotations[job / kQuarters * 2]>(x_[word_of(kI, 3, Slant)] ^ a);
         const Words c = x_[word_of(kI, 2, Slant)] += d;
         b_[kI] = kept(b_[kI] ^ c);
         forget_memory();

@@ -55,8 +55,20 @@ WB_INLINE Gf256 GemHash::absorb(Gf256 state, const uint8_t* data, size_t bytes, 
   return sum.reduce();
 }
 
-Gf256 GemHash::start(const uint8_t* tweak, size_t bytes, bool bit) const {
-  return absorb(Gf256{}, tweak, bytes, OneMoreBit{8 * uint64_t{bytes} + 1, static_cast<uint8_t>(bit << 7)});
+void GemHash::set_key(const uint8_t* key) {
+  powers_.set_key(load<Gf256>(key));
+  constexpr std::array<uint8_t, sizeof(Gf256)> kZeros{};
+  zero_starts_ = {start_any(kZeros.data(), kBlockBytes), start_any(kZeros.data(), kZeros.size())};
+}
+
+GemHash::Starts GemHash::start_any(const uint8_t* tweak, size_t bytes) const {
+  Starts states;
+#pragma GCC unroll 1
+  for (size_t bit = 0; bit < 2; ++bit) {
+    states[bit] =
+        absorb(Gf256{}, tweak, bytes, OneMoreBit{8 * uint64_t{bytes} + 1, static_cast<uint8_t>(bit << 7)});
+  }
+  return states;
 }
 
 Gf256 GemHash::finish(const Gf256& state, const uint8_t* data, size_t bytes, size_t total_bytes) const {

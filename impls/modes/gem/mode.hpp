@@ -24,18 +24,18 @@ class Gem {
  private:
   template <Direction D>
   void apply(const Message& m) const {
-    constexpr bool kFirstBit = D == Direction::kDecrypt;
+    constexpr size_t kFirstBit = D == Direction::kDecrypt ? 1 : 0;
     const uint8_t* MR = m.in + sizeof(Gf256);
     uint8_t* CR = m.out + sizeof(Gf256);
     const size_t bytes = m.bytes - sizeof(Gf256);
 
+    const auto starts = hash_.start(m.tweak, m.tweak_bytes);
+    const Gf256 first_hash = hash_.finish(starts[kFirstBit], MR, bytes, bytes);
+    // Any earlier, these rounds would sit in the scheduler and hold the hash up.
     const Gf256 ML = feistel<D>({load(m.in), load(m.in + kBlockBytes)});
-    const Gf256 first_hash = hash_.finish(hash_.start(m.tweak, m.tweak_bytes, kFirstBit), MR, bytes, bytes);
     const Gf256 Z = xor_pairs(ML, W_.head(first_hash));
-    // Here the multiplier has nothing else to do.
-    const Gf256 tweak_state = hash_.start(m.tweak, m.tweak_bytes, !kFirstBit);
     const auto [U, V] = hash_(Z);
-    const Gf256 second_hash = W_.xor_and_hash(U, V, MR, CR, bytes, hash_, tweak_state);
+    const Gf256 second_hash = W_.xor_and_hash(U, V, MR, CR, bytes, hash_, starts[1 - kFirstBit]);
     const Gf256 CL = feistel<D>(xor_pairs(Z, W_.head(second_hash)));
     store(m.out, CL[0]);
     store(m.out + kBlockBytes, CL[1]);
