@@ -16,7 +16,7 @@ constexpr size_t kChaChaBlockBytes = sizeof(State);
 constexpr size_t kMostStates = kStatesInMemory ? 4 : sizeof(Simd) > 16 || kIsAarch64 ? 2 : 1;
 
 // One block waits on latency alone, and integer registers have the least.
-[[gnu::noinline]] State permute_block(int rounds, const ChaChaKey& key, Block last_row) {
+WB_INLINE State permute_block(int rounds, const ChaChaKey& key, Block last_row) {
   const State state = state_of(key, last_row);
   std::array<uint32_t, 16> x;
   unroll<16>([&](auto i) WB_LAMBDA { x[i] = state[i / 4][i % 4]; });
@@ -29,10 +29,18 @@ constexpr size_t kMostStates = kStatesInMemory ? 4 : sizeof(Simd) > 16 || kIsAar
   return {row(0), row(1), row(2), row(3)};
 }
 
+[[gnu::noinline]] void xor_block(int rounds, const ChaChaKey& key, Block last_row, const uint8_t* in,
+                                 uint8_t* out, size_t bytes) {
+  const State x = permute_block(rounds, key, last_row), initial = state_of(key, last_row);
+  unroll<4>([&](auto i) WB_LAMBDA {
+    store_within(out, bytes, i, load_within<Block>(in, bytes, i) ^ as<uint64_t>(x[i] + initial[i]));
+  });
+}
+
 // Up to 2^32 blocks. Returns the bytes done, which leave at most two sets of rows.
-[[gnu::noinline]] size_t xor_by_words(int rounds, const State& state, const uint8_t* in, uint8_t* out,
-                                      size_t bytes) {
-  WordStream stream(rounds, state);
+[[gnu::noinline]] size_t xor_by_words(int rounds, const ChaChaKey& key, Block last_row, const uint8_t* in,
+                                      uint8_t* out, size_t bytes) {
+  WordStream stream(rounds, key, last_row);
   size_t done = 0;
   unroll<std::bit_width(kMostStates)>([&](auto halvings) WB_LAMBDA {
     constexpr size_t kStates = kMostStates >> halvings, kBytes = kStates * WordStream::kStateBytes;
@@ -49,19 +57,18 @@ void chacha_xor(int rounds, const ChaChaKey& key, uint64_t nonce, const uint8_t*
   uint64_t counter = 0;
   while (bytes > 2 * kRowsBytes) {
     const size_t until_carry = std::min<uint64_t>(bytes, uint64_t{kChaChaBlockBytes} << 32);
-    const size_t done = xor_by_words(rounds, state_of(key, Block{counter, nonce}), in, out, until_carry);
+    const size_t done = xor_by_words(rounds, key, Block{counter, nonce}, in, out, until_carry);
     counter += done / kChaChaBlockBytes;
     in += done;
     out += done;
     bytes -= done;
   }
 
-  const State state = state_of(key, Block{counter, nonce});
-  if (bytes == 0 || bytes > kChaChaBlockBytes) return xor_tail(rounds, state, in, out, bytes);
-  const State x = permute_block(rounds, key, Block{counter, nonce});
-  unroll<4>([&](auto i) WB_LAMBDA {
-    store_within(out, bytes, i, load_within<Block>(in, bytes, i) ^ as<uint64_t>(x[i] + state[i]));
-  });
+  if (bytes > kChaChaBlockBytes) {
+    xor_tail(rounds, state_of(key, Block{counter, nonce}), in, out, bytes);
+  } else if (bytes > 0) {
+    xor_block(rounds, key, Block{counter, nonce}, in, out, bytes);
+  }
 }
 
 ChaChaKey hchacha(int rounds, const ChaChaKey& key, Block nonce) {

@@ -28,6 +28,7 @@ WB_INLINE void quarter_rounds(auto&& at) {
       // Otherwise the compiler reorders the steps, and spills more.
       if constexpr (sizeof rotated >= 16) keep(rotated);
       at(i, kRotated) = rotated;
+      if constexpr (sizeof rotated == 4) vacate_vector_registers();
     });
   });
 }

@@ -10,10 +10,14 @@ class WordStream {
  public:
   static constexpr size_t kStateBlocks = 4 * kSimdLanes, kStateBytes = 16 * sizeof(Words);
 
-  WB_INLINE WordStream(int rounds, const State& state) : rounds_(rounds) {
-    in_memory(state);  // a load spreads a word for free
-    const auto* words = reinterpret_cast<const uint8_t*>(&state);
-    unroll<16>([&](auto i) WB_LAMBDA { initial_[i] = Words{} + load<uint32_t>(words + 4 * i); });
+  WB_INLINE WordStream(int rounds, const ChaChaKey& key, Block last_row) : rounds_(rounds) {
+    const State state = state_of(key, last_row);
+    unroll<16>([&](auto i) WB_LAMBDA {
+      // A load spreads a word for free.
+      const auto* key_bytes = reinterpret_cast<const uint8_t*>(&key);
+      initial_[i] =
+          Words{} + (i >= 4 && i < 12 ? load<uint32_t>(key_bytes + 4 * (i - 4)) : state[i / 4][i % 4]);
+    });
     // Word j of lane l becomes block l of set j.
     Words counts;
     unroll<kStateBlocks>([&](auto i) WB_LAMBDA { counts[i()] = i % 4 * kSimdLanes + i / 4; });

@@ -23,7 +23,7 @@ WB_INLINE V times_x_to(V v, auto k) {
   if constexpr (kHasClmul) {
     // A rotation brings the overflow round as the 1 of 0x87.
     const V carries = shift_right(swap_halves(v), (64 - k) % 64) & unless_zero;
-    return kept(shift_left(v, k) ^ carries) ^ clmul<0, 0>(carries, V{} + 0x86);
+    return shift_left(v, k) ^ carries ^ clmul<0, 0>(carries, V{} + 0x86);
   } else {
     const V carries = shift_right(v, (64 - k) % 64) & unless_zero;
     return shift_left(v, k) ^ shift_left_bytes<8>(carries) ^ reduce_overflow<1>(carries);
