@@ -50,8 +50,8 @@ class Export {
     impl.message = kShape.message;
     impl.context_bytes = context_bytes;
     impl.set_key = set_key;
-    impl.encrypt = encrypt;
-    if constexpr (requires { &Mode::decrypt; }) impl.decrypt = decrypt;
+    impl.encrypt = call<&Mode::encrypt>;
+    if constexpr (requires { &Mode::decrypt; }) impl.decrypt = call<&Mode::decrypt>;
     if constexpr (requires { &Mode::output_bytes; }) impl.output_bytes = Mode::output_bytes;
     if constexpr (requires { Mode::version(); }) impl.version = Mode::version();
     if constexpr (!std::is_trivially_destructible_v<Mode>) impl.release = release;
@@ -120,29 +120,34 @@ class Export {
   }
 
   template <auto kMethod>
-  static wb_status call(void* memory, const Message* first, size_t count) {
+  static constexpr bool kTakesBatches = std::is_invocable_v<decltype(kMethod), Mode&, Messages>;
+
+  // One message meets no loop, which would cost a sector a hundredth of its time.
+  template <auto kMethod>
+  [[gnu::noinline]] static wb_status call(void* memory, const Message* first, size_t count) {
     auto& context = *static_cast<Context*>(memory);
-    const Messages messages(first, count);
+    if constexpr (!kTakesBatches<kMethod>) {
+      if (count == 1) [[likely]] {
+        if (const wb_status status = check(*first, context.longest)) return status;
+        return status_of([&] { return (context.mode().*kMethod)(*first); });
+      }
+    }
+    return call_on_batch<kMethod>(context, Messages(first, count));
+  }
+
+  template <auto kMethod>
+  [[gnu::noinline]] static wb_status call_on_batch(Context& context, Messages messages) {
     for (const Message& m : messages) {
       if (const wb_status status = check(m, context.longest)) return status;
     }
-    Mode& mode = context.mode();
-    if constexpr (std::is_invocable_v<decltype(kMethod), Mode&, Messages>) {
-      return status_of([&] { return (mode.*kMethod)(messages); });
+    if constexpr (kTakesBatches<kMethod>) {
+      return status_of([&] { return (context.mode().*kMethod)(messages); });
     } else {
       for (const Message& m : messages) {
-        if (const wb_status status = status_of([&] { return (mode.*kMethod)(m); })) return status;
+        if (const wb_status status = call<kMethod>(&context, &m, 1)) return status;
       }
       return WB_OK;
     }
-  }
-
-  static wb_status encrypt(void* memory, const Message* messages, size_t count) {
-    return call<&Mode::encrypt>(memory, messages, count);
-  }
-
-  static wb_status decrypt(void* memory, const Message* messages, size_t count) {
-    return call<&Mode::decrypt>(memory, messages, count);
   }
 
   template <size_t... I>

@@ -9,7 +9,7 @@ namespace wb::WB_BACKEND {
 template <int H, class V>
 WB_INLINE V reduce_overflow(V overflow) {
   if constexpr (kHasClmul) {
-    return clmul<H, 0>(overflow, V{} + 0x87);
+    return clmul<H, 0>(overflow, broadcast<V>(Block{0x87, 0}));
   } else {
     const V low = H == 0 ? overflow & broadcast<V>(Block{~0ULL, 0}) : shift_right_bytes<8>(overflow);
     return low ^ shift_left(low, 1) ^ shift_left(low, 2) ^ shift_left(low, 7);
@@ -23,7 +23,7 @@ WB_INLINE V times_x_to(V v, auto k) {
   if constexpr (kHasClmul) {
     // A rotation brings the overflow round as the 1 of 0x87.
     const V carries = shift_right(swap_halves(v), (64 - k) % 64) & unless_zero;
-    return shift_left(v, k) ^ carries ^ clmul<0, 0>(carries, V{} + 0x86);
+    return shift_left(v, k) ^ carries ^ clmul<0, 0>(carries, broadcast<V>(Block{0x86, 0}));
   } else {
     const V carries = shift_right(v, (64 - k) % 64) & unless_zero;
     return shift_left(v, k) ^ shift_left_bytes<8>(carries) ^ reduce_overflow<1>(carries);

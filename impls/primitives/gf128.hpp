@@ -54,8 +54,9 @@ class ProductSum {
   }
 
   [[nodiscard]] WB_INLINE V reduce() const {
-    const V middle = kKaratsuba ? middle_ ^ low_ ^ high_ : middle_;
-    return divide_by_x64(divide_by_x64(low_, middle), high_);
+    // The middle product is the last to be ready.
+    const V rest = kKaratsuba ? divide_by_x64(low_, low_ ^ high_, middle_) : divide_by_x64(low_, middle_);
+    return divide_by_x64(rest, high_);
   }
 
  private:
@@ -67,10 +68,12 @@ class ProductSum {
   }
 
   // Montgomery's step: adds the multiple of the modulus that clears the low half, then drops that half.
-  static WB_INLINE V divide_by_x64(V v, V addend) {
-    const V early = swap_halves(v) ^ addend;
+  // The addends are XORed in, in the order given.
+  static WB_INLINE V divide_by_x64(V v, auto... addends) {
+    V early = swap_halves(v);
+    ((early = kept(early ^ addends)), ...);
     if constexpr (kHasClmul) {
-      return kept(early) ^ clmul<0, 0>(v, V{} + kPolyvalMiddle);
+      return early ^ clmul<0, 0>(v, broadcast<V>(Block{kPolyvalMiddle, 0}));
     } else {
       const V up = shift_left(v, 63) ^ shift_left(v, 62) ^ shift_left(v, 57);
       const V down = shift_right(v, 1) ^ shift_right(v, 2) ^ shift_right(v, 7);

@@ -86,7 +86,8 @@ WB_INLINE void xor_and_add(const std::array<Vec, N>& stream, const uint8_t* in, 
                            auto& group) {
   Vec unused = stream[0];
   unroll<N>([&](auto i) WB_LAMBDA {
-    if (bytes < (i + 1) * sizeof(Vec)) return;
+    if (bytes < (i + 1) * sizeof(Vec)) [[unlikely]]
+      return;
     const Vec text = load<Vec>(in + i * sizeof(Vec)) ^ stream[i];
     store(out + i * sizeof(Vec), text);
     group.add(text);

@@ -53,7 +53,8 @@ struct Hctr2Layer {
 
   [[nodiscard]] WB_INLINE Frame frame(const Message& m) const {
     const size_t partial = m.bytes % kBlockBytes;
-    if (partial == 0 && m.tweak_bytes == kBlockBytes) return {hashed_lengths[0] ^ load(m.tweak), Block{}};
+    if (partial == 0 && m.tweak_bytes == kBlockBytes) [[likely]]
+      return {hashed_lengths[0] ^ load(m.tweak), Block{}};
     if (partial == 0 && m.tweak_bytes == 2 * kBlockBytes) {
       return {hash.absorb(hashed_lengths[1], load(m.tweak)) ^ load(m.tweak + kBlockBytes), Block{}};
     }
