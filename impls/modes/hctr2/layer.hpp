@@ -58,7 +58,11 @@ struct Hctr2Layer {
     if (partial == 0 && m.tweak_bytes == 2 * kBlockBytes) {
       return {hash.absorb(hashed_lengths[1], load(m.tweak)) ^ load(m.tweak + kBlockBytes), Block{}};
     }
+    return any_frame(m);
+  }
 
+  [[nodiscard, gnu::noinline]] Frame any_frame(const Message& m) const {
+    const size_t partial = m.bytes % kBlockBytes;
     Block head = hctr2_lengths(m.tweak_bytes, m.bytes);
     if (m.tweak_bytes > 0) {
       const size_t last = (m.tweak_bytes - 1) / kBlockBytes * kBlockBytes;
