@@ -1,8 +1,8 @@
 // The vocabulary in which every primitive and mode is written.
 //
 // Each source file is compiled once per backend, inside `namespace wb::WB_BACKEND`. Besides the generic
-// operations of vectors.hpp, a backend defines the following. `V` is Block or Vec, and operations on it
-// act on each 128-bit lane alone.
+// operations of vectors.hpp and hints.hpp, a backend defines the following. `V` is Block or Vec, and
+// operations on it act on each 128-bit lane alone.
 //
 //   Vec, kLanes            the widest vector that AES and the carry-less multiply take, and its blocks
 //   Simd                   the widest vector for integer arithmetic (ChaCha, NH, Poly1305)
@@ -23,6 +23,7 @@
 //   inverse_mix_columns(block)
 //   aes_cipher<direction, rounds>(keys, vectors, between)     decrypts as FIPS 197's equivalent inverse
 //       `between(step)` runs for step = 0 .. rounds - 2, to interleave other work with the rounds
+//       With kWhitensApart, the vectors come with the first round key already XORed in
 //   aes_full_rounds<rounds>(vectors, key_of)
 //       x = MixColumns(ShiftRows(SubBytes(x ^ key_of(r, i)))) for r < rounds, then x ^= key_of(rounds, i)
 //
@@ -30,6 +31,7 @@
 // for `add_word_products`, `reverse_word_bytes` and `rotate_left64`, and offers `times_x8`.
 #pragma once
 
+#include "backends/hints.hpp"
 #include "backends/vectors.hpp"
 
 #include WB_BACKEND_HEADER
@@ -90,13 +92,6 @@ WB_INLINE void store_within(uint8_t* data, size_t bytes, size_t i, V v) {
   } else if (offset < bytes) {
     store_partial(data + offset, v, bytes - offset);
   }
-}
-
-// `keep`, within an expression. In `kept(a ^ b) ^ late`, only one XOR waits for `late`.
-template <class V>
-WB_INLINE V kept(V v) {
-  keep(v);
-  return v;
 }
 
 // Each lane's number, times `unit`.

@@ -48,30 +48,6 @@ struct Unrolled<std::index_sequence<I...>> {
 template <size_t N>
 inline constexpr Unrolled<std::make_index_sequence<N>> unroll{};
 
-// Makes the compiler load afresh what it has loaded or stored so far, instead of keeping or spilling it.
-WB_INLINE void forget_memory() { asm volatile("" : : : "memory"); }
-
-// The same, and puts a local object in memory.
-WB_INLINE void in_memory(const auto& object) { asm volatile("" : : "r"(&object) : "memory"); }
-
-// No value stays in a vector register past this point. Tuned for Zen, GCC would spill integers to them.
-WB_INLINE void vacate_vector_registers() {
-#ifdef __x86_64__
-  asm volatile(""
-               :
-               :
-               : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
-                 "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
-#endif
-#ifdef __AVX512F__
-  asm volatile(""
-               :
-               :
-               : "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22", "xmm23", "xmm24", "xmm25",
-                 "xmm26", "xmm27", "xmm28", "xmm29", "xmm30", "xmm31");
-#endif
-}
-
 struct NoWork {
   void operator()(auto /*step*/) const {}
 };

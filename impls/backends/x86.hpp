@@ -41,9 +41,10 @@ WB_INLINE void keep(V& v) {
 template <class V = Vec>
 WB_INLINE V broadcast(Block block) {
   // GCC does not fold the intrinsics, and would build each constant at run time.
-  if (__builtin_constant_p(block[0] ^ block[1]) && __builtin_constant_p(block[0])) {
-    return [&]<size_t... I>(std::index_sequence<I...>)
-               WB_LAMBDA { return V{block[I % 2]...}; }(std::make_index_sequence<sizeof(V) / 8>());
+  if (__builtin_constant_p(block[0]) && __builtin_constant_p(block[1])) {
+    V constant{};
+    unroll<sizeof(V) / 8>([&](auto i) WB_LAMBDA { constant[i()] = block[i % 2]; });
+    return constant;
   }
   WB_AT_WIDTH(raw, _mm256_broadcastsi128_si256, _mm512_broadcast_i32x4, raw(block))
 }

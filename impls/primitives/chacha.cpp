@@ -15,7 +15,7 @@ constexpr size_t kChaChaBlockBytes = sizeof(State);
 // cores therefore take two states, even though AVX2 must then keep half of them in memory.
 constexpr size_t kMostStates = kStatesInMemory ? 4 : sizeof(Simd) > 16 || kIsAarch64 ? 2 : 1;
 
-// One block waits on latency alone, and integer registers have the least.
+// The rounds alone. One block waits on latency, and integer registers have the least.
 WB_INLINE State permute_block(int rounds, const ChaChaKey& key, Block last_row) {
   const State state = state_of(key, last_row);
   std::array<uint32_t, 16> x;

@@ -29,20 +29,11 @@ class WordStream {
     unroll<16>([&](auto i) WB_LAMBDA { started_[i] = x[i]; });
   }
 
-  // Takes the next `States` states. The message may end within the last.
+  // Takes the next `States` states. The message may end anywhere in their second half.
   template <size_t States>
   WB_INLINE void xor_next(const uint8_t* in, uint8_t* out, size_t bytes) {
-    std::array<Words, 4 * States> columns;
-    unroll<columns.size()>([&](auto i) WB_LAMBDA {
-      columns[i] = initial_[i % 4 * 4] + uint32_t{i % 4 == 3 ? i / 4 * kStateBlocks : 0};
-    });
-    quarter_rounds<States>([&](size_t i, size_t row) WB_LAMBDA -> Words& { return columns[4 * i + row]; });
     std::array<Words, 16 * States> x;
-    unroll<16>([&](auto i) WB_LAMBDA {
-      const Words shared = started_[i];
-      unroll<States>([&](auto s) WB_LAMBDA { x[16 * s + i] = i % 4 == 0 ? columns[4 * s + i / 4] : shared; });
-    });
-
+    first_round(x);
     if constexpr (kStatesInMemory && States > 1) {
       RoundsInMemory<States> rounds(x);
       after_first_round([&](auto slant) WB_LAMBDA { rounds.template run<slant>(); });
@@ -65,6 +56,22 @@ class WordStream {
 
  private:
   static constexpr size_t kCounter = 12;
+
+  // Only the counter's column differs between states.
+  template <size_t N>
+  WB_INLINE void first_round(std::array<Words, N>& x) const {
+    constexpr size_t kStates = N / 16;
+    std::array<Words, 4 * kStates> columns;
+    unroll<columns.size()>([&](auto i) WB_LAMBDA {
+      columns[i] = initial_[i % 4 * 4] + uint32_t{i % 4 == 3 ? i / 4 * kStateBlocks : 0};
+    });
+    quarter_rounds<kStates>([&](size_t i, size_t row) WB_LAMBDA -> Words& { return columns[4 * i + row]; });
+    unroll<16>([&](auto i) WB_LAMBDA {
+      const Words shared = started_[i];
+      unroll<kStates>([&](auto s)
+                          WB_LAMBDA { x[16 * s + i] = i % 4 == 0 ? columns[4 * s + i / 4] : shared; });
+    });
+  }
 
   WB_INLINE void after_first_round(auto round) const {
     for (int left = rounds_; true;) {

@@ -29,8 +29,8 @@ class ProductSum {
   WB_INLINE void add(V a, V b) { add(a, b, sum_of_halves(b)); }
 
   WB_INLINE void add(V a, V b, [[maybe_unused]] V b_halves) {
+    keep(a);  // loaded once
     // Zen 5 dispatches multiplies faster when nothing comes between them.
-    keep(a);
     const V a_halves = kKaratsuba ? kept(sum_of_halves(a)) : a;
     const V low = kept(clmul<0, 0>(a, b)), high = kept(clmul<1, 1>(a, b));
     if constexpr (kKaratsuba) {

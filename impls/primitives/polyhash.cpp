@@ -39,7 +39,8 @@ void PolyHash<F>::set_key(Block h, size_t longest) {
 template <HashField F>
 Block PolyHash<F>::absorb(Block state, const uint8_t* data, size_t bytes, Trailer trailer) const {
   constexpr size_t kGroupBytes = kGroupBlocks * kBlockBytes;
-  for (; bytes >= kGroupBytes + !trailer.empty(); data += kGroupBytes, bytes -= kGroupBytes) {
+  // A trailer joins the last group, even if that is whole.
+  for (; bytes >= kGroupBytes + (trailer.empty() ? 0 : 1); data += kGroupBytes, bytes -= kGroupBytes) {
     if constexpr (kIsX86) forget_memory();  // else GCC first copies every power to the stack
     Group group(*this, state, kGroupBlocks);
     if constexpr (kHasClmul) {

@@ -3,7 +3,6 @@
 #include "primitives/doubling.hpp"
 
 namespace wb::WB_BACKEND {
-
 namespace {
 
 // On x86, the next batch's masks are computed between the rounds, into a second buffer. Their instructions
@@ -44,6 +43,7 @@ WB_INLINE Block last_batch(const auto& aes, const auto& masks, const uint8_t* in
 
 template <size_t KeyBits, Direction D>
 Block xex(const Aes<KeyBits, D>& aes, Block mask, const uint8_t* in, uint8_t* out, size_t bytes) {
+  // A short message needs few masks, and no buffer.
   if (kBuffersMasks && bytes <= kInFlight * sizeof(Vec)) {
     with_batch_for<kInFlight>(
         bytes, [&](auto n) WB_LAMBDA { mask = last_batch<n>(aes, DoublingMasks<n>(mask), in, out, bytes); });

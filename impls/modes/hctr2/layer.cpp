@@ -9,7 +9,7 @@ namespace {
 
 // A Source for keystream.hpp: XCTR's stream, after a block that turns the message's first into zeros.
 template <size_t KeyBits>
-struct SectorStream {
+struct WholeMessageStream {
   using Xctr = XorCounterStream<Aes<KeyBits>, std::endian::little>;
   static constexpr size_t kBatch = Xctr::kBatch, kSteps = Xctr::kSteps;
 
@@ -30,7 +30,7 @@ struct SectorStream {
 
 template <size_t KeyBits>
 Block Hctr2Layer<KeyBits>::stream_and_hash(Block MM_L, Block UU, Block head, const Message& m) const {
-  const SectorStream<KeyBits> stream{{aes, LateSum{MM_L, UU}}, load(m.in)};
+  const WholeMessageStream<KeyBits> stream{{aes, LateSum{MM_L, UU}}, load(m.in)};
   return xor_stream_and_hash(stream, m.in, m.out, m.bytes, hash, head);
 }
 
