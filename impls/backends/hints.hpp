@@ -19,8 +19,10 @@ WB_INLINE void forget_memory() { asm volatile("" : : : "memory"); }
 // The same, and puts a local object in memory.
 WB_INLINE void in_memory(const auto& object) { asm volatile("" : : "r"(&object) : "memory"); }
 
-// No value stays in a vector register past this point. Tuned for Zen, GCC would spill integers to them.
-WB_INLINE void vacate_vector_registers() {
+// `keep` for scalar code, which Clang would vectorise, and GCC, tuned for Zen, would spill to vector
+// registers.
+WB_INLINE void keep_scalar(uint32_t& word) {
+  asm volatile("" : "+r"(word));
 #ifdef __x86_64__
   asm volatile(""
                :

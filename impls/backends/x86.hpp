@@ -38,13 +38,16 @@ WB_INLINE void keep(V& v) {
   asm volatile("" : "+v"(v));
 }
 
+template <class V, size_t... I>
+WB_INLINE V repeat_halves(Block block, std::index_sequence<I...>) {
+  return V{block[I % 2]...};
+}
+
 template <class V = Vec>
 WB_INLINE V broadcast(Block block) {
   // GCC does not fold the intrinsics, and would build each constant at run time.
   if (__builtin_constant_p(block[0]) && __builtin_constant_p(block[1])) {
-    V constant{};
-    unroll<sizeof(V) / 8>([&](auto i) WB_LAMBDA { constant[i()] = block[i % 2]; });
-    return constant;
+    return repeat_halves<V>(block, std::make_index_sequence<sizeof(V) / 8>());
   }
   WB_AT_WIDTH(raw, _mm256_broadcastsi128_si256, _mm512_broadcast_i32x4, raw(block))
 }

@@ -26,9 +26,12 @@ WB_INLINE void quarter_rounds(auto&& at) {
       at(i, kSum) += at(i, kSum + 1);
       auto rotated = rotate_words<kRotations[step]>(at(i, kRotated) ^ at(i, kSum));
       // Otherwise the compiler reorders the steps, and spills more.
-      if constexpr (sizeof rotated >= 16) keep(rotated);
+      if constexpr (sizeof rotated >= 16) {
+        keep(rotated);
+      } else {
+        keep_scalar(rotated);
+      }
       at(i, kRotated) = rotated;
-      if constexpr (sizeof rotated == 4) vacate_vector_registers();
     });
   });
 }
