@@ -83,12 +83,16 @@ bool Workload::run(size_t calls) {
   }
   if (cell_.latency) return run_chained(calls);
   const size_t batch = cell_.batch;
-  size_t round = next_round_;
+  // In locals, since members would be loaded again after each call, within its time.
+  const wb_call call = call_;
+  void* const context = context_.get();
+  const wb_message *const first = messages_.data(), *const end = first + messages_.size();
+  const wb_message* next = first + next_round_ * batch;
   for (; calls > 0; --calls) {
-    statuses |= call_(context_.get(), &messages_[round * batch], batch);
-    round = round + 1 == rounds_ ? 0 : round + 1;
+    statuses |= call(context, next, batch);
+    next = next + batch == end ? first : next + batch;
   }
-  next_round_ = round;
+  next_round_ = (next - first) / batch;
   return statuses == WB_OK;
 }
 

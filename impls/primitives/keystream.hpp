@@ -42,13 +42,12 @@ template <class Source>
 WB_INLINE auto next_batch_while_adding(Source& source, auto& group, const uint8_t* data, Vec first) {
   constexpr size_t kBatch = Source::kBatch;
   constexpr bool kByPairs = kBatch % 2 == 0 && requires { group.add_pair(data); };
-  if constexpr (!kByPairs) group.add(first);
   return source.template next<kBatch>([&](auto step) WB_LAMBDA {
     do_share<kBatch, Source::kSteps>(step, [&](auto i) WB_LAMBDA {
-      if constexpr (kByPairs) {
-        if constexpr (i % 2 == 0) group.add_pair(data + i * sizeof(Vec));
-      } else if constexpr (i > 0) {
-        group.add(load<Vec>(data + i * sizeof(Vec)));
+      if constexpr (!kByPairs) {
+        group.add(i == 0 ? first : load<Vec>(data + i * sizeof(Vec)));
+      } else if constexpr (i % 2 == 0) {
+        group.add_pair(data + i * sizeof(Vec));
       }
     });
   });
