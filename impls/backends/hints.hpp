@@ -1,4 +1,4 @@
-// Hints to the compiler on what goes in which order, and in registers or in memory. None emits an
+// Hints to the compiler, mostly on what goes in which order, and in registers or in memory. None emits an
 // instruction.
 #pragma once
 
@@ -11,6 +11,10 @@ template <class V>
 WB_INLINE V kept(V v) {
   keep(v);
   return v;
+}
+
+WB_INLINE void assume(bool condition) {
+  if (!condition) __builtin_unreachable();
 }
 
 // Makes the compiler load afresh what it has loaded or stored so far, instead of keeping or spilling it.

@@ -72,15 +72,13 @@ class Aes {
   }
 
   [[nodiscard]] WB_INLINE Block operator()(LateSum block) const {
-    std::array one{whitened(block)};
+    std::array one{LateSum{whitened(block.early), block.late}.value()};
     after_whitening(one, NoWork());
     return one[0];
   }
 
   // The cipher in two steps. The first is an XOR, which inputs with a common term can share.
-  [[nodiscard]] WB_INLINE Block whitened(LateSum block) const {
-    return LateSum{block.early ^ whitening_key(), block.late}.value();
-  }
+  [[nodiscard]] WB_INLINE Block whitened(Block block) const { return block ^ whitening_key(); }
 
   template <class V, size_t N>
   WB_INLINE void after_whitening(std::array<V, N>& vectors, auto&& between) const {

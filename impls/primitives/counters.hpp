@@ -71,7 +71,7 @@ class XorCounterStream {
   static constexpr size_t kSteps = Cipher::kSteps;
 
   WB_INLINE XorCounterStream(const Cipher& cipher, LateSum seed)
-      : cipher_(cipher), seed_(broadcast(cipher.whitened(seed))) {}
+      : cipher_(cipher), seed_(kept(broadcast(cipher.whitened(seed.early))) ^ broadcast(seed.late)) {}
   WB_INLINE XorCounterStream(const Cipher& cipher, Block seed)
       : XorCounterStream(cipher, LateSum{Block{}, seed}) {}
 

@@ -30,6 +30,7 @@ struct WholeMessageStream {
 
 template <size_t KeyBits>
 Block Hctr2Layer<KeyBits>::stream_and_hash(Block MM_L, Block UU, Block head, const Message& m) const {
+  assume(m.bytes >= kBlockBytes);
   const WholeMessageStream<KeyBits> stream{{aes, LateSum{MM_L, UU}}, load(m.in)};
   return xor_stream_and_hash(stream, m.in, m.out, m.bytes, hash, head);
 }
