@@ -47,4 +47,4 @@ def test_chacha_with_its_states_in_registers_and_in_memory(defines, machine):
 
 @pytest.mark.parametrize("name", ["xts-aes128", "hctr2-aes128"])
 def test_more_blocks_in_flight_than_aes_has_rounds_or_a_hash_has_in_a_group(name, machine):
-    assert_agrees_on_aesni(name, machine, ("WB_IN_FLIGHT=22",))
+    assert_agrees_on_aesni(name, machine, ("WB_IN_FLIGHT=18",))

@@ -74,9 +74,9 @@ class WordStream {
   }
 
   WB_INLINE void after_first_round(auto round) const {
-    for (int left = rounds_; true;) {
+    for (int left = rounds_; true; left -= 2) {
       round(Index<1>());
-      if ((left -= 2) == 0) return;
+      if (left == 2) return;
       round(Index<0>());
     }
   }

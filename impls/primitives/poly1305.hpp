@@ -51,13 +51,15 @@ class Poly1305 {
 
  private:
   static WB_INLINE State add(State a, State b) {
+#ifdef __x86_64__
     if constexpr (kIsX86) {
       asm("add %3, %0; adc %4, %1; adc %5, %2"
           : "+&r"(a.h0), "+&r"(a.h1), "+r"(a.h2)
-          : "rme"(b.h0), "rme"(b.h1), "rme"(b.h2)
+          : "re"(b.h0), "re"(b.h1), "re"(b.h2)
           : "cc");
       return a;
     }
+#endif
     const Uint128 low = Uint128{a.h0, 0} + b.h0;
     const Uint128 middle = Uint128{a.h1, 0} + b.h1 + low.high;
     return {low.low, middle.low, a.h2 + b.h2 + middle.high};

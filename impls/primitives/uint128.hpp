@@ -25,14 +25,16 @@ struct Uint128 {
 
   // Not through `__uint128_t`, since GCC 12 then passes each operand through memory.
   WB_INLINE Uint128 operator+(Uint128 other) const {
+#ifdef __x86_64__
     if constexpr (kIsX86) {
       Uint128 sum = *this;
       asm("add %2, %0; adc %3, %1"
           : "+&r"(sum.low), "+r"(sum.high)
-          : "rme"(other.low), "rme"(other.high)
+          : "re"(other.low), "re"(other.high)
           : "cc");
       return sum;
     }
+#endif
     const uint64_t sum = low + other.low;
     if constexpr (sizeof(size_t) == 8) return {sum, high + other.high + (sum < low)};
     // On a 32-bit core that comparison could become a branch.

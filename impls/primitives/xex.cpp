@@ -56,7 +56,7 @@ Block xex(const Aes<KeyBits, D>& aes, Block mask, const uint8_t* in, uint8_t* ou
     if constexpr (kBuffersMasks) forget_memory();
     std::array<Vec, kBatch> x;
     unroll<kBatch>([&](auto i) WB_LAMBDA { x[i] = load<Vec>(in + i * sizeof(Vec)) ^ (*masks)[i]; });
-    aes(x, [&](auto step) WB_LAMBDA {
+    aes(x, [&]([[maybe_unused]] auto step) WB_LAMBDA {
       if constexpr (kBuffersMasks) {
         do_share<kBatch, Aes<KeyBits, D>::kSteps>(step, [&](size_t i) WB_LAMBDA { next->follow(*masks, i); });
       }
