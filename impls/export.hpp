@@ -124,7 +124,7 @@ class Export {
 
   // One message meets no loop, which would cost a sector a hundredth of its time.
   template <auto kMethod>
-  [[gnu::noinline]] static wb_status call(void* memory, const Message* first, size_t count) {
+  static wb_status call(void* memory, const Message* first, size_t count) {
     auto& context = *static_cast<Context*>(memory);
     if constexpr (!kTakesBatches<kMethod>) {
       if (count == 1) [[likely]] {
@@ -144,7 +144,7 @@ class Export {
       return status_of([&] { return (context.mode().*kMethod)(messages); });
     } else {
       for (const Message& m : messages) {
-        if (const wb_status status = call<kMethod>(&context, &m, 1)) return status;
+        if (const wb_status status = status_of([&] { return (context.mode().*kMethod)(m); })) return status;
       }
       return WB_OK;
     }
