@@ -12,7 +12,7 @@ struct XeStream {
   static constexpr size_t kSteps = Aes<128>::kSteps;
 
   const Aes<128>& aes;
-  Vec I;
+  Vec I;  // whitened
   DoublingMasks<> masks;
 
   template <size_t N>
@@ -22,7 +22,7 @@ struct XeStream {
       stream[i] = I ^ masks[i];
       if constexpr (N == kBatch) masks.advance(i);
     });
-    aes(stream, between);
+    aes.after_whitening(stream, between);
     return stream;
   }
 };
@@ -32,7 +32,7 @@ struct XeStream {
 Block XePrf::stream_and_hash(const Start& start, const Middle& U, const Polyval& hash,
                              const HashFrame& frame) const {
   if (U.bytes == 0) return first_hash(hash, frame, U.in, 0);
-  const XeStream stream{aes_, broadcast(start.I), DoublingMasks(times_x(subkey(Domain::kStream)))};
+  const XeStream stream{aes_, broadcast(aes_.whitened(start.I)), DoublingMasks(times_x(subkey(Domain::kStream)))};
   return xor_stream_and_hash(stream, U.in, U.out, U.bytes, hash, frame.state, frame.trailer()) ^
          frame.correction;
 }

@@ -25,7 +25,7 @@ class XePrf {
     aes(S_);
   }
 
-  [[nodiscard]] WB_INLINE Start start(Block I, Domain B) const { return {aes_(I ^ subkey(B)), I}; }
+  [[nodiscard]] WB_INLINE Start start(Block I, Domain B) const { return {aes_(LateSum{subkey(B), I}), I}; }
 
   static WB_INLINE Block first_hash(const Polyval& hash, const HashFrame& frame, const uint8_t* U,
                                     size_t bytes) {

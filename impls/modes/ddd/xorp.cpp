@@ -36,7 +36,7 @@ struct XorpStream {
   static constexpr size_t kSteps = Aes<128>::kSteps;
 
   const Aes<128>& K1;
-  Vec I, e0;
+  Vec I, e0;  // I is whitened
   std::span<const Vec> ready_masks;
   MaskStream later_masks;
 
@@ -50,7 +50,7 @@ struct XorpStream {
       unroll<N>([&](auto i) WB_LAMBDA { e[i] = I ^ ready_masks[i]; });
       ready_masks = ready_masks.subspan(N);
     }
-    K1(e, between);
+    K1.after_whitening(e, between);
     unroll<N>([&](auto i) WB_LAMBDA { e[i] ^= e0; });
     return e;
   }
@@ -82,7 +82,7 @@ Block XorpPrf::first_hash(const Polyval& hash, const HashFrame& frame, const uin
 Block XorpPrf::stream_and_hash(const Start& start, const Middle& U, const Polyval& hash,
                                const HashFrame& frame) const {
   const MaskStream later{key_.K2, MaskCounter(stream_input_, kFirstMiddleMask + kMasksAhead * kLanes)};
-  const XorpStream stream{key_.K1, broadcast(start.I), broadcast(start.e0), masks_, later};
+  const XorpStream stream{key_.K1, broadcast(key_.K1.whitened(start.I)), broadcast(start.e0), masks_, later};
   return xor_stream_and_hash(stream, U.in, U.out, U.bytes, hash, frame.state, frame.trailer()) ^
          frame.correction;
 }
