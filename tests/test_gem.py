@@ -117,7 +117,7 @@ def test_daryainoor_is_a_permutation_at_a_toy_size_and_kohinoor_has_none():
 def test_backends_agree_wherever_the_domain_bit_and_a_group_of_the_hash_end(name, machine):
     rng = random.Random(0)
     key = rng.randbytes(MODES[name].key_bytes)
-    group_edges = [group + step for group in (512, 1024, 2048) for step in (-33, -32, -1, 0, 1, 32)]
+    group_edges = [group + step for group in (1024, 2048, 4096, 8192) for step in (-33, -32, -1, 0, 1, 32)]
     inputs = [(rng.randbytes(length), rng.randbytes(64)) for length in (*range(130), *group_edges)]
     inputs += [(b"", rng.randbytes(32 + length)) for length in group_edges]
     reference = widebench.cipher(name, key, "reference")

@@ -32,7 +32,7 @@ WB_INLINE Gf256Vec widen_element(Gf256 a) {
 // K^kCount down to K, and then a vector of zeros.
 class Gf256Powers {
  public:
-  static constexpr size_t kCount = 17 * kLanes;
+  static constexpr size_t kCount = 33 * kLanes;
 
   void set_key(Gf256 K);
 

@@ -15,14 +15,16 @@ class Gctr3Stream {
   static constexpr size_t kBatch = ButterKnife::kBranches;
   static constexpr size_t kSteps = ButterKnife::kBranchRounds;
 
-  WB_INLINE Gctr3Stream(const ButterKnife& F, Block U, Block V) : F_(F, U), counter_(V, 0) { refill(); }
+  WB_INLINE Gctr3Stream(const ButterKnife& F, Block U, Block V) : F_(F, U), counter_(V, 0) {
+    refill();
+    if constexpr (kLanes == 2) in_memory(F_);  // else GCC spills each round key twice
+  }
 
   template <size_t N>
   WB_INLINE std::array<Vec, N> next(auto&& between) {
     std::array<Vec, kLanes> forks;
-    unroll<kLanes>([&](auto i) WB_LAMBDA { forks[i] = broadcast(lane(ahead_[used_], i)); });
-    used_ = (used_ + 1) % kAhead;
-    if (used_ == 0) refill();
+    unroll<kLanes>([&](auto i) WB_LAMBDA { forks[i] = broadcast(lane(ahead_[used_ % kAhead], i)); });
+    if (++used_ % kAhead == 0) refill();
     return F_.branches(forks, between);
   }
 
