@@ -40,8 +40,8 @@ def test_the_tweak_lengths_that_key_setup_prepares_for(name, machine):
             assert_agrees(impl, machine, [0, 15, 16, 17, 32, 33, 48], [64, 65, 512, 513])
 
 
-@pytest.mark.parametrize("defines", [(), ("WB_CHACHA_IN_MEMORY",)])
-def test_chacha_with_its_states_in_registers_and_in_memory(defines, machine):
+@pytest.mark.parametrize("defines", [(), ("WB_SLOW_VECTORS",)])
+def test_chacha_for_quick_and_for_slow_vectors(defines, machine):
     assert_agrees_on_aesni("chacha8", machine, defines)
 
 

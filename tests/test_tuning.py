@@ -8,14 +8,14 @@ from widebench.harness.request import Request
 
 def test_both_multiply_methods_build_verify_and_are_timed(machine):
     mode = Catalog()["hctr2-aes128"]
-    tuned = machine.target.model_copy(update={"defines": ("WB_IN_FLIGHT=4", "WB_CHACHA_IN_MEMORY")})
+    tuned = machine.target.model_copy(update={"defines": ("WB_IN_FLIGHT=4", "WB_SLOW_VECTORS")})
     machine = replace(machine, target=tuned)
     trials = try_choices(
         Request([mode], widest(mode, machine).name, [512], ["encrypt"]), machine, in_flight=[8]
     )
     assert [(trial.choice.defines, trial.reason) for trial in trials] == [
-        (("WB_CHACHA_IN_MEMORY",), None),
-        (("WB_SCHOOLBOOK", "WB_CHACHA_IN_MEMORY"), None),
+        (("WB_SLOW_VECTORS",), None),
+        (("WB_SCHOOLBOOK", "WB_SLOW_VECTORS"), None),
     ]
     assert trials[0].cost == 1
     assert trials[1].cost > 0

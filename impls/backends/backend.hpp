@@ -54,6 +54,13 @@ inline constexpr bool kIsAarch64 = false;
 // The x86 backends, all of which have AVX2. `portable` is not one, wherever it runs.
 inline constexpr bool kIsX86 = sizeof(Simd) > kBlockBytes;
 
+// Whether a vector addition or XOR takes one cycle. It takes two on Zen 5, and at least two on Arm.
+#ifdef WB_SLOW_VECTORS
+inline constexpr bool kQuickVectors = false;
+#else
+inline constexpr bool kQuickVectors = kIsX86;
+#endif
+
 // Whether `aes_cipher` leaves the XOR of the first round key to its caller.
 inline constexpr bool kWhitensApart = kIsX86;
 

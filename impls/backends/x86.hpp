@@ -124,14 +124,19 @@ WB_INLINE V multiply_low_words(V a, V b) {
   WB_AT_WIDTH(_mm_mul_epu32, _mm256_mul_epu32, _mm512_mul_epu32, raw(a), raw(b))
 }
 
+template <class V>
+WB_INLINE V pick_bytes(V v, V order) {
+  WB_AT_WIDTH(_mm_shuffle_epi8, _mm256_shuffle_epi8, _mm512_shuffle_epi8, raw(v), raw(order))
+}
+
 template <int Bits, class W>
 WB_INLINE W rotate_left(W words) {
-  if constexpr (Bits % 8 == 0 && sizeof(W) == 32 && !kHasAvx512) {
-    constexpr W kInOrder{0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c,
-                         0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c};
-    auto order = raw(kInOrder << Bits | kInOrder >> (32 - Bits));
+  if constexpr (Bits % 8 == 0 && !kHasAvx512) {
+    using V = Vector<uint64_t, sizeof(W)>;
+    const auto in_order = as<uint32_t>(broadcast<V>(Block{0x0706050403020100, 0x0f0e0d0c0b0a0908}));
+    V order = as<uint64_t>(in_order << Bits | in_order >> (32 - Bits));
     asm("" : "+x"(order));  // a known constant would be loaded again for each use
-    return reinterpret_cast<W>(_mm256_shuffle_epi8(raw(words), order));
+    return reinterpret_cast<W>(pick_bytes(as<uint64_t>(words), order));
   } else {
     return words << Bits | words >> (32 - Bits);
   }

@@ -15,9 +15,7 @@ constexpr size_t kChaChaBlockBytes = sizeof(State);
 // cores therefore take two states, even though AVX2 must then keep half of them in memory.
 constexpr size_t kMostStates = kStatesInMemory ? 4 : sizeof(Simd) > 16 || kIsAarch64 ? 2 : 1;
 
-// The rounds alone. One block waits on latency, and integer registers have the least.
-WB_INLINE State permute_block(int rounds, const ChaChaKey& key, Block last_row) {
-  const State state = state_of(key, last_row);
+WB_INLINE State permute_in_integer_registers(int rounds, const State& state) {
   std::array<uint32_t, 16> x;
   unroll<16>([&](auto i) WB_LAMBDA { x[i] = state[i / 4][i % 4]; });
   for (; rounds > 0; rounds -= 2) {
@@ -27,6 +25,14 @@ WB_INLINE State permute_block(int rounds, const ChaChaKey& key, Block last_row) 
   const auto pair = [&](size_t i) WB_LAMBDA { return x[i] | uint64_t{x[i + 1]} << 32; };
   const auto row = [&](size_t i) WB_LAMBDA { return as<uint32_t>(Block{pair(4 * i), pair(4 * i + 2)}); };
   return {row(0), row(1), row(2), row(3)};
+}
+
+// The rounds alone. One block waits on latency.
+WB_INLINE State permute_block(int rounds, const ChaChaKey& key, Block last_row) {
+  std::array<State, 1> x{state_of(key, last_row)};
+  if constexpr (!kQuickVectors) return permute_in_integer_registers(rounds, x[0]);
+  permute_rows(rounds, x);
+  return x[0];
 }
 
 [[gnu::noinline]] void xor_block(int rounds, const ChaChaKey& key, Block last_row, const uint8_t* in,

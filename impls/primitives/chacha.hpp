@@ -16,7 +16,7 @@ ChaChaKey hchacha(int rounds, const ChaChaKey& key, Block nonce);
 // The nonce is its first 16 bytes, then its last 8. HChaCha has the same number of rounds.
 inline void xchacha_xor(int rounds, const ChaChaKey& key, Block nonce_head, uint64_t nonce_tail,
                         const uint8_t* in, uint8_t* out, size_t bytes) {
-  chacha_xor(rounds, hchacha(rounds, key, nonce_head), nonce_tail, in, out, bytes);
+  if (bytes > 0) chacha_xor(rounds, hchacha(rounds, key, nonce_head), nonce_tail, in, out, bytes);
 }
 
 }  // namespace wb::WB_BACKEND

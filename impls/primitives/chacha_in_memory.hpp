@@ -10,11 +10,7 @@
 
 namespace wb::WB_BACKEND::chacha {
 
-#ifdef WB_CHACHA_IN_MEMORY
-inline constexpr bool kStatesInMemory = sizeof(Simd) == 32;
-#else
-inline constexpr bool kStatesInMemory = false;
-#endif
+inline constexpr bool kStatesInMemory = sizeof(Simd) == 32 && !kQuickVectors;
 
 template <size_t States>
 class RoundsInMemory {

@@ -52,9 +52,9 @@ WB_INLINE void round_of_words(std::array<W, N>& x) {
 }
 
 // Row 1 stays, while the other three move to line up the diagonals.
-template <size_t N>
-WB_INLINE void permute_rows(int rounds, std::array<Rows, N>& x) {
-  const auto at = [&](size_t i, size_t row) WB_LAMBDA -> Words& { return x[i][row]; };
+template <class W, size_t N>
+WB_INLINE void permute_rows(int rounds, std::array<std::array<W, 4>, N>& x) {
+  const auto at = [&](size_t i, size_t row) WB_LAMBDA -> W& { return x[i][row]; };
   const auto turn = [&](size_t right, size_t left) WB_LAMBDA {
     unroll<N>([&](auto i) WB_LAMBDA {
       x[i][right] = shuffle_in_lanes<3, 0, 1, 2>(x[i][right]);

@@ -32,7 +32,8 @@ struct XeStream {
 Block XePrf::stream_and_hash(const Start& start, const Middle& U, const Polyval& hash,
                              const HashFrame& frame) const {
   if (U.bytes == 0) return first_hash(hash, frame, U.in, 0);
-  const XeStream stream{aes_, broadcast(aes_.whitened(start.I)), DoublingMasks(times_x(subkey(Domain::kStream)))};
+  const XeStream stream{aes_, broadcast(aes_.whitened(start.I)),
+                        DoublingMasks(times_x(subkey(Domain::kStream)))};
   return xor_stream_and_hash(stream, U.in, U.out, U.bytes, hash, frame.state, frame.trailer()) ^
          frame.correction;
 }
