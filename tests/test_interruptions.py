@@ -27,7 +27,7 @@ DYING_COMPILER = """#!/bin/sh
 c++ "$@" || exit
 dying=$(dirname "$0")/dying
 while [ $# -gt 0 ] && [ "$1" != -o ]; do shift; done
-[ -e "$dying" ] && [ $# -gt 0 ] || exit 0
+[ -e "$dying" ] && [ $# -gt 0 ] && [ "$2" != - ] || exit 0
 truncate -s 500 "$2"
 if [ "$(cat "$dying")" = all ]; then kill -KILL "-$(cat "$dying.group")"; fi
 kill -KILL $$
