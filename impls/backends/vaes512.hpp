@@ -1,4 +1,4 @@
-// Four blocks per instruction, with masked tails and 32 registers: Ice Lake, Sapphire Rapids, Zen 4.
+// Four blocks per instruction, with masked tails and 32 registers: Ice Lake, Sapphire Rapids, Zen 4 and 5.
 #pragma once
 
 #include "backends/vectors.hpp"
